@@ -1,0 +1,66 @@
+"""Cost-aware planner/executor agents on LangGraph."""
+
+from importlib import import_module as _import_module
+from pathlib import Path as _Path
+from typing import TYPE_CHECKING, Any
+
+# In a checkout the bundled stages sit beside the package instead of inside it.
+_root = _Path(__file__).parent.parent
+if (_root / "pyproject.toml").is_file() and (_root / "stages").is_dir():
+    __path__.append(str(_root))
+
+if TYPE_CHECKING:
+    from planner_exec.budget import Budget
+    from planner_exec.environment import Action, Environment, Outcome, Parameter, Tool, View
+    from planner_exec.errors import InputError
+    from planner_exec.reports.comparison import Comparison
+    from planner_exec.reports.run import Run
+    from planner_exec.runner import Agent
+    from planner_exec.sweep import compare
+    from planner_exec.worlds.escape.loading import load_stage
+    from planner_exec.worlds.escape.stage import Stage
+
+# Names load on first use, so that commands which need no model import no model library.
+_HOMES = {
+    "Action": "environment",
+    "Agent": "runner",
+    "Budget": "budget",
+    "Comparison": "reports.comparison",
+    "Environment": "environment",
+    "InputError": "errors",
+    "Outcome": "environment",
+    "Parameter": "environment",
+    "Run": "reports.run",
+    "Stage": "worlds.escape.stage",
+    "Tool": "environment",
+    "View": "environment",
+    "compare": "sweep",
+    "load_stage": "worlds.escape.loading",
+}
+
+__all__ = [
+    "Action",
+    "Agent",
+    "Budget",
+    "Comparison",
+    "Environment",
+    "InputError",
+    "Outcome",
+    "Parameter",
+    "Run",
+    "Stage",
+    "Tool",
+    "View",
+    "compare",
+    "load_stage",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(_import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

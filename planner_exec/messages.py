@@ -1,0 +1,42 @@
+"""Chat messages as plain values, so that traces can be read without a model library."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from planner_exec.environment import Tool
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str
+    """JSON as the model wrote it, which may be malformed."""
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant", "tool"]
+    text: str
+    calls: tuple[ToolCall, ...] = ()
+    answers: str | None = None
+    """In a tool message, the id of the call that it answers."""
+
+
+def tool_schema(tool: Tool) -> dict[str, Any]:
+    """The tool as the OpenAI protocol declares it."""
+    return {
+        "type": "function",
+        "function": {
+            "name": tool.name,
+            "description": tool.description,
+            "parameters": {
+                "type": "object",
+                "properties": {
+                    p.name: {"type": p.type, **({"items": {}} if p.type == "array" else {})}
+                    for p in tool.parameters
+                },
+                "required": [p.name for p in tool.parameters],
+            },
+        },
+    }

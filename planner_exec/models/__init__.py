@@ -1,0 +1,1 @@
+"""Models, and the meter that every call to them goes through."""

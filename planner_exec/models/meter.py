@@ -1,0 +1,111 @@
+"""The one door to every model: budget, time limit, retries, tokens, price and trace."""
+
+import asyncio
+import math
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
+
+from planner_exec.budget import DEFAULT_DOLLARS, Budget, LimitReached
+from planner_exec.environment import Tool
+from planner_exec.errors import InputError
+from planner_exec.messages import Message
+from planner_exec.models import tokens
+from planner_exec.models.chat import Answer, Model
+from planner_exec.models.faults import ModelFailed, diagnose
+from planner_exec.trace.events import Fault, Reply, Request
+from planner_exec.trace.writing import Trace
+from planner_exec.usage import Usage
+
+RETRY_PAUSES = (0.5, 2.0)
+_SHORTEST_USEFUL_REPLY = 32
+
+
+class Meter:
+    def __init__(self, budget: Budget, trace: Trace, *, timeout: float, output_cap: int) -> None:
+        self.turns = 0
+        self._budget = budget
+        self._trace = trace
+        self._timeout = timeout
+        self._output_cap = output_cap
+        # Held against the budget: every reply, and the worst case of every unanswered request.
+        self._tokens = 0
+        self._dollars = 0.0
+        # Providers frame and tokenise in their own ways; replies show by how much they count more.
+        self._overcount = 1.0
+
+    async def ask(
+        self, model: Model, role: str, messages: Sequence[Message], tools: Sequence[Tool] = ()
+    ) -> Reply:
+        """One turn. Raises `LimitReached` before it would overspend, or `ModelFailed`."""
+        if self.turns >= self._budget.turns:
+            raise LimitReached("max_turns", f"all {self._budget.turns} turns are used")
+        turn = self.turns + 1
+        prompt = tokens.count_request(messages, tools)
+        pauses = iter(RETRY_PAUSES)
+        while True:
+            reserved = self._reserve(model, math.ceil(prompt * self._overcount))
+            self._trace.add(Request(turn, role, model.name, (*messages,), (*tools,), reserved))
+            try:
+                async with asyncio.timeout(self._timeout):
+                    answer = await model.answer(messages, tools, reserved.output_tokens)
+            except InputError:
+                raise
+            except Exception as error:
+                fault = diagnose(error, self._timeout)
+                self._trace.add(Fault(turn, fault.cause, fault.may_be_billed))
+                if fault.may_be_billed:
+                    self._charge(reserved)
+                pause = next(pauses, None)
+                if pause is None or not fault.worth_retrying:
+                    raise ModelFailed(f"{model.name} failed: {fault.cause}") from error
+                await asyncio.sleep(pause)
+            else:
+                return self._settle(model, role, prompt, answer)
+
+    def _reserve(self, model: Model, prompt: int) -> Usage:
+        """The prompt and the longest reply that the budget can still pay for."""
+
+        def worst_case(output: int) -> Usage:
+            usage = Usage(prompt, output_tokens=output, counted_by=tokens.counter())
+            # Some providers charge extra for writing a prompt to their cache.
+            cost = model.pricing and max(
+                model.pricing(usage), model.pricing(replace(usage, cache_write_tokens=prompt))
+            )
+            return replace(usage, cost=cost)
+
+        reserved = worst_case(self._output_cap)
+        if not self._passed_limit(reserved):
+            return reserved
+        shortest = min(_SHORTEST_USEFUL_REPLY, self._output_cap)
+        if limit := self._passed_limit(worst_case(shortest)):
+            raise limit
+        too_long = bisect_left(
+            range(self._output_cap), True, key=lambda n: bool(self._passed_limit(worst_case(n)))
+        )
+        return worst_case(too_long - 1)
+
+    def _passed_limit(self, usage: Usage) -> LimitReached | None:
+        most_tokens = self._budget.tokens
+        if most_tokens is not None and self._tokens + usage.tokens > most_tokens:
+            return LimitReached("max_tokens", f"another turn would pass {most_tokens:,} tokens")
+        most_dollars = DEFAULT_DOLLARS if self._budget.cost is None else self._budget.cost
+        if self._dollars + (usage.cost or 0) > most_dollars:
+            return LimitReached("max_cost", f"another turn could pass ${most_dollars:g}")
+        return None
+
+    def _settle(self, model: Model, role: str, prompt: int, answer: Answer) -> Reply:
+        usage = answer.usage or Usage(
+            prompt, output_tokens=tokens.count_output(answer.message), counted_by=tokens.counter()
+        )
+        usage = replace(usage, cost=model.pricing(usage) if model.pricing else None)
+        self._overcount = max(1.0, usage.input_tokens / prompt)
+        self._charge(usage)
+        self.turns += 1
+        reply = Reply(self.turns, role, answer.message, usage, answer.cut_off)
+        self._trace.add(reply)
+        return reply
+
+    def _charge(self, usage: Usage) -> None:
+        self._tokens += usage.tokens
+        self._dollars += usage.cost or 0

@@ -1,0 +1,1 @@
+"""The one record of a run. Every table and chart is computed from it."""

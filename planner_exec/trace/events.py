@@ -1,0 +1,81 @@
+"""What a trace records."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from planner_exec.environment import Action, Outcome, Tool, View
+from planner_exec.messages import Message
+from planner_exec.usage import Usage
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Start:
+    stage: str
+    strategy: str
+    model: str
+    seed: int
+    view: View
+    settings: dict[str, Any] = field(default_factory=dict)
+    world: dict[str, Any] | None = field(default=None, repr=False)
+    format: int = FORMAT
+
+
+@dataclass(frozen=True)
+class Request:
+    """Written before it is sent, so a request that is never answered still shows."""
+
+    turn: int
+    role: str
+    model: str
+    messages: tuple[Message, ...] = field(repr=False)
+    tools: tuple[Tool, ...] = field(repr=False)
+    reserved: Usage
+    """The most that the request can cost."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    turn: int
+    role: str
+    message: Message
+    usage: Usage
+    cut_off: bool = False
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A request failed."""
+
+    turn: int
+    error: str
+    may_be_billed: bool
+
+
+@dataclass(frozen=True)
+class Step:
+    number: int
+    turn: int
+    action: Action
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Fact:
+    text: str
+    step: int
+    """The step that it came from."""
+    about: str
+    """The name or the action that it is filed under."""
+    inferred: bool = False
+    """A model's words, not a quotation."""
+
+
+@dataclass(frozen=True)
+class End:
+    reason: str
+    detail: str = ""
+
+
+Event = Start | Request | Reply | Fault | Step | Fact | End

@@ -1,0 +1,1 @@
+"""Escape games: the stage format, its rules and the tools that work on stages."""

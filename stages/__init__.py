@@ -1,0 +1,1 @@
+"""The bundled stages. Each file's stem is its name."""
