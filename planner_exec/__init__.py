@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from planner_exec.reports.run import Run
     from planner_exec.runner import Agent
     from planner_exec.sweep import compare
+    from planner_exec.trace.events import Step
     from planner_exec.worlds.escape.loading import load_stage
     from planner_exec.worlds.escape.stage import Stage
 
@@ -32,6 +33,7 @@ _HOMES = {
     "Parameter": "environment",
     "Run": "reports.run",
     "Stage": "worlds.escape.stage",
+    "Step": "trace.events",
     "Tool": "environment",
     "View": "environment",
     "compare": "sweep",
@@ -49,6 +51,7 @@ __all__ = [
     "Parameter",
     "Run",
     "Stage",
+    "Step",
     "Tool",
     "View",
     "compare",

@@ -89,7 +89,11 @@ def _arguments(call: ToolCall) -> dict[str, Any]:
 
 def from_native(reply: AIMessage) -> Message:
     calls = [
-        (call["id"], call["name"], json.dumps(call["args"], ensure_ascii=False, separators=(",", ":")))
+        (
+            call["id"],
+            call["name"],
+            json.dumps(call["args"], ensure_ascii=False, separators=(",", ":")),
+        )
         for call in reply.tool_calls
     ]
     calls += [(c["id"], c["name"] or "", c["args"] or "") for c in reply.invalid_tool_calls]

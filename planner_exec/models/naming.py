@@ -18,7 +18,9 @@ def open_model(choice: ModelChoice, *, seed: int, base_url: str | None, timeout:
         name = _name_of(choice)
         return Model(name, choice, listed_price(name))
     if not isinstance(choice, str):
-        raise InputError(f"a model is a name or a LangChain chat model, not {type(choice).__name__}")
+        raise InputError(
+            f"a model is a name or a LangChain chat model, not {type(choice).__name__}"
+        )
     match choice.partition(":"):
         case ("offline", "", ""):
             return Model(choice, OfflinePlayer(seed=seed), free=True)

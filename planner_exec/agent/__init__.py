@@ -1,0 +1,1 @@
+"""The strategies: graphs that play any environment."""

@@ -1,0 +1,65 @@
+"""The context variables, and the text that the planner reads them as."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from planner_exec.notation import listed, quoted
+from planner_exec.trace.events import Fact
+
+
+@dataclass(frozen=True)
+class ContextVariables:
+    task: str
+    place: str | None
+    score: float | None
+    inventory: tuple[str, ...]
+    visible: tuple[str, ...]
+    new: tuple[str, ...]
+    """The visible objects that have not been looked at."""
+    facts: tuple[Fact, ...]
+    failed: tuple[str, ...]
+    feedback: tuple[str, ...]
+    """What went wrong with the last plan."""
+    archived: int
+    """How many open facts did not fit."""
+
+    def render(self, *, cite: bool = False) -> str:
+        """Facts stand under the name they are about, so that no name is paid for twice."""
+        filed: dict[str, list[str]] = {}
+        for fact in self.facts:
+            filed.setdefault(fact.about, []).append(fact_text(fact, cite=cite))
+
+        def entries(names: Iterable[str]) -> list[str]:
+            lines, bare = [], []
+            for name in names:
+                if name in filed:
+                    lines.append(f"{quoted(name)}: {' '.join(filed.pop(name))}")
+                else:
+                    bare.append(name)
+            return [*lines, listed(bare)] if bare else lines
+
+        holding = entries(self.inventory)
+        visible = entries(name for name in self.visible if name not in self.new)
+        notes = [f"{about}: {' '.join(texts)}" for about, texts in filed.items()]
+        if self.archived:
+            notes.append(f"({self.archived} more to recall)")
+        sections = {
+            "Task": [self.task],
+            "Notes": notes,
+            "Place": [self.place] if self.place else [],
+            "Score": [f"{self.score:g}"] if self.score is not None else [],
+            "Visible": visible,
+            "New": [listed(self.new)] if self.new else [],
+            "Holding": holding,
+            "Failed": list(self.failed),
+            "Last plan": list(self.feedback),
+        }
+        return "\n".join(
+            "\n".join([f"# {title}", *lines]) for title, lines in sections.items() if lines
+        )
+
+
+def fact_text(fact: Fact, *, cite: bool) -> str:
+    return (
+        f"{f'[s{fact.step}] ' if cite else ''}{'(inferred) ' if fact.inferred else ''}{fact.text}"
+    )

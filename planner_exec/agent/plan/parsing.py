@@ -1,0 +1,97 @@
+"""A model's reply into a plan. Tolerant of form, and never silent about what it leaves out."""
+
+import re
+
+from planner_exec.agent.plan.calls import CallReader, plain
+from planner_exec.agent.plan.model import RECALL, Call, Plan, PlanStep, Rewrite, Unreadable
+from planner_exec.environment import View
+from planner_exec.text import one_line
+
+_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+_FENCE = re.compile(r"```\w*|[-=_*~]{3,}")
+_BULLET = re.compile(r"(?:[-+•・>]\s*|\*\s+)*")
+_NUMBER = re.compile(r"[*`]*(?:step\s*|#)?(\d{1,9})(?!\d)[\s*`]*[.):=]?[\s*`]*", re.IGNORECASE)
+_REWOO_LABEL = re.compile(r"(?:#|^)E(\d{1,9})[\s*`]*(?:=|:(?=\s*\w+[(\[]))[\s*`]*", re.IGNORECASE)
+_HEADING = re.compile(r"[*#\s]*(?:plan|steps|thought|reasoning)\**:\**\s*", re.IGNORECASE)
+_NOTE = re.compile(r"[*`]*note\s*\[?(?:s(\d{1,9}))?\]?[*`]*\s*:[*`]*\s*(?=\S)", re.IGNORECASE)
+_DROP = re.compile(r"[*`]*drop:?((?:[\s,]*s\d{1,9}\b)+)[*`.\s]*", re.IGNORECASE)
+
+
+def parse_plan(reply: str, view: View, *, cut_off: bool = False) -> Plan:
+    parser = _Parser(view)
+    for line in _THINKING.sub("", reply).splitlines():
+        parser.read(line.strip())
+    plan = parser.plan
+    if cut_off:
+        plan.problems.append("The reply reached the output limit and was cut off. Be brief.")
+    elif not (plan.steps or plan.recalls or plan.problems):
+        plan.problems.append("The reply holds no step, and the task is not finished.")
+    return plan
+
+
+def excerpt(text: str, length: int = 100) -> str:
+    line = one_line(text)
+    return line if len(line) <= length else f"{line[:length]}…"
+
+
+class _Parser:
+    def __init__(self, view: View) -> None:
+        self.plan = Plan()
+        self._calls = CallReader(view)
+        self._labels: set[int] = set()
+        self._last_label = 0
+
+    def read(self, line: str) -> None:
+        if not line or _FENCE.fullmatch(line):
+            return
+        bullet = _BULLET.match(plain(line))
+        assert bullet
+        label, body = _labelled(line[bullet.end() :])
+        if self._read_rewrite(body):
+            return
+        heading = _HEADING.match(plain(body))
+        body = body[heading.end() :] if heading else body
+        try:
+            if self._calls.starts_with_call(body):
+                self._add(label, body, self._calls.read(body))
+            elif options := self._calls.read_bare(body):
+                self._add(label, body, [options])
+            elif heading or body.startswith(("#", "//")) or plain(body).rstrip("*").endswith(":"):
+                return  # the model itself marked it as commentary
+            elif label is not None or self._calls.mentions_tool(body):
+                raise Unreadable("write it as tool(arguments)")
+            else:
+                self.plan.remarks.append(excerpt(line))
+        except Unreadable as reason:
+            self._last_label = label or self._last_label + 1
+            self.plan.problems.append(f"Cannot read `{excerpt(line)}`: {excerpt(str(reason), 200)}")
+
+    def _read_rewrite(self, body: str) -> bool:
+        if note := _NOTE.match(plain(body)):
+            step = int(note[1]) if note[1] else None
+            self.plan.rewrites.append(Rewrite(step, body[note.end() :]))
+        elif drop := _DROP.fullmatch(plain(body)):
+            self.plan.rewrites += [Rewrite(int(step), "") for step in re.findall(r"\d+", drop[1])]
+        else:
+            return False
+        return True
+
+    def _add(self, label: int | None, source: str, steps: list[list[Call]]) -> None:
+        label = self._last_label + 1 if label is None else label
+        # Steps that share a line share its label, which then names the last of them.
+        for options in steps:
+            for reference in (r for call in options for r in call.references):
+                if reference.label not in self._labels:
+                    raise Unreadable(f"#{reference.label} is not an earlier step of this plan")
+            if options[0].tool is RECALL:
+                self.plan.recalls += [c.args[0] for c in options if isinstance(c.args[0], str)]
+            else:
+                self.plan.steps.append(PlanStep(label, tuple(options), excerpt(source)))
+                self._labels.add(label)
+        self._last_label = label
+
+
+def _labelled(line: str) -> tuple[int | None, str]:
+    """ReWOO's `#E2 =` may follow prose or a list number, and then it is the label that counts."""
+    match = _REWOO_LABEL.search(plain(line)) or _NUMBER.match(plain(line))
+    return (int(match[1]), line[match.end() :]) if match else (None, line)

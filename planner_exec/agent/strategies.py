@@ -1,0 +1,28 @@
+"""The strategies by name."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from langgraph.graph import StateGraph
+from langgraph.graph.state import CompiledStateGraph
+
+from planner_exec.agent.episode import Episode
+from planner_exec.agent.planner import planner_graph
+from planner_exec.agent.tool_loop import tool_loop_graph
+from planner_exec.errors import InputError, unknown
+
+Graph = CompiledStateGraph[Any, Episode, Any, Any]
+
+STRATEGIES: dict[str, Callable[[], StateGraph[Any, Episode]]] = {
+    "planner": planner_graph,
+    "full-history": tool_loop_graph,
+}
+
+
+@cache
+def compiled(strategy: str) -> Graph:
+    if strategy not in STRATEGIES:
+        raise InputError(unknown("strategy", strategy, STRATEGIES))
+    # The budget ends a run, with a result. LangGraph's own limit would end it with none.
+    return STRATEGIES[strategy]().compile(name=strategy).with_config(recursion_limit=10**9)

@@ -1,0 +1,31 @@
+"""The command line. Commands import what they need when they run, to start quickly."""
+
+import sys
+
+import typer
+
+from planner_exec.cli import playing, replaying
+from planner_exec.cli.terminal import Exit, complain
+from planner_exec.errors import InputError
+
+app = typer.Typer(
+    help="Cost-aware planner/executor agents that playtest escape games.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command()(playing.run)
+app.command()(playing.bench)
+app.command()(replaying.replay)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # a console that lacks Japanese must not end a run
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(arguments, prog_name="planner-exec")
+    except InputError as error:
+        complain(str(error))
+        sys.exit(Exit.BAD_INPUT)

@@ -1,0 +1,57 @@
+"""The options of every command that runs an agent, declared once."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from planner_exec.budget import Budget
+
+
+def _agent_options(
+    model: Annotated[str, Option(help="offline or openai:NAME.")] = "offline",
+    base_url: Annotated[str | None, Option(help="Any OpenAI-compatible server.")] = None,
+    timeout: Annotated[float | None, Option(help="Seconds per request.  [default: 120]")] = None,
+    max_turns: Annotated[int, Option(help="Model calls per run.")] = Budget.turns,
+    max_actions: Annotated[int, Option(help="Actions per run.")] = Budget.actions,
+    max_tokens: Annotated[int | None, Option(help="Input plus output tokens per run.")] = None,
+    max_cost: Annotated[
+        float | None, Option(help="Dollars per run.  [default: 1, for a priced model]")
+    ] = None,
+    max_output_tokens: Annotated[
+        int | None, Option(help="The longest reply.  [default: 8192]")
+    ] = None,
+    memory_tokens: Annotated[
+        int | None, Option(help="Remembered text shown to the planner.  [default: 1000]")
+    ] = None,
+    out: Annotated[Path, Option(help="The directory for traces and results.")] = Path("runs"),
+) -> dict[str, Any]:
+    """The arguments for `Agent`."""
+    options = {
+        "model": model,
+        "base_url": base_url,
+        "timeout": timeout,
+        "budget": Budget(turns=max_turns, actions=max_actions, tokens=max_tokens, cost=max_cost),
+        "max_output_tokens": max_output_tokens,
+        "memory_tokens": memory_tokens,
+        "out": out,
+    }
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def with_agent_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Offer the shared options on a command, which gets them as its first argument."""
+    shared = inspect.signature(_agent_options).parameters
+    _, *own = inspect.signature(command).parameters.values()
+
+    @wraps(command)
+    def extended(**values: Any) -> None:
+        command(_agent_options(**{name: values.pop(name) for name in shared}), **values)
+
+    parameters = [*own, *shared.values()]
+    extended.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    extended.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return extended

@@ -1,0 +1,62 @@
+"""Output. Whatever a stage or a model wrote is printed as text, never as markup or control."""
+
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+from typing import Annotated
+
+import typer
+
+from planner_exec.environment import Action, Outcome
+from planner_exec.notation import changes, written
+from planner_exec.text import one_line, printable
+
+StageArgument = Annotated[str, typer.Argument(help="A bundled stage's name, or a path.")]
+JsonOption = Annotated[
+    bool, typer.Option("--json", help="Print one JSON value; all else goes to standard error.")
+]
+
+
+class Exit(IntEnum):
+    SUCCESS = 0
+    NEGATIVE = 1
+    BAD_INPUT = 2
+    MODEL_FAILED = 3
+
+
+def complain(message: str) -> None:
+    print(f"error: {printable(one_line(message))}", file=sys.stderr)
+
+
+class Terminal:
+    def __init__(self, as_json: bool = False) -> None:
+        self._as_json = as_json
+        self._stream = sys.stderr if as_json else sys.stdout
+
+    def say(self, text: str = "") -> None:
+        print(printable(text), file=self._stream, flush=True)
+
+    def step(self, number: int, action: Action, outcome: Outcome) -> None:
+        verdict = "ok" if outcome.ok else "no"
+        self.say(
+            one_line(f"{number}. {verdict} {written(action)}: {outcome.text} {changes(outcome)}")
+        )
+
+    def table(self, rows: Sequence[Mapping[str, str]]) -> None:
+        from rich import box
+        from rich.console import Console
+        from rich.table import Table
+        from rich.text import Text
+
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for heading in rows[0]:
+            is_name = heading in ("Stage", "Player", "Strategy")
+            table.add_column(Text(heading), justify="left" if is_name else "right", overflow="fold")
+        for row in rows:
+            table.add_row(*(Text(printable(cell)) for cell in row.values()))
+        Console(file=self._stream, width=None if self._stream.isatty() else 200).print(table)
+
+    def result(self, value: object) -> None:
+        if self._as_json:
+            print(json.dumps(value, indent=1, default=repr))

@@ -1,0 +1,120 @@
+"""What a prompt says about the game, whichever strategy wrote it."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+
+from planner_exec.environment import Action
+from planner_exec.notation import CHANGES, FAILED, FAILED_THIS_TIME
+
+_STRING = r'"(?:\\.|[^"\\])*"'
+_NAME = re.compile(rf'{_STRING}|[^,|\s"][^,|]*')
+_ENTRY = re.compile(rf'({_STRING}|[^:"]+): (.*)')
+_CALL = re.compile(rf'(\w+)\(((?:{_STRING}|[^")])*)\)')
+_CHANGE = re.compile(rf'\[({"|".join(CHANGES.values())}): ((?:{_STRING}|[^"\]])*)\]')
+_SECTION = re.compile(r"^# (.+)\n", re.MULTILINE)
+
+
+@dataclass
+class Situation:
+    visible: list[str] = field(default_factory=list)
+    holding: list[str] = field(default_factory=list)
+    examined: set[str] = field(default_factory=set)
+    tried: set[Action] = field(default_factory=set)
+    texts: dict[str, str] = field(default_factory=lambda: defaultdict(str))
+    """What was read, by the name of the object or item that it came with."""
+
+    def hear(self, text: str, *names: str) -> None:
+        for name in names:
+            self.texts[name] += f" {text}"
+
+
+def read_situation(messages: Sequence[BaseMessage], *, planning: bool) -> Situation:
+    situation = Situation()
+    calls: dict[str | None, Action] = {}
+    blocked: set[Action] = set()
+    for message in messages:
+        if isinstance(message, AIMessage):
+            for call in message.tool_calls:
+                calls[call["id"]] = Action(call["name"], tuple(call["args"].values()))
+        elif isinstance(message, ToolMessage):
+            _read_result(situation, calls[message.tool_call_id], str(message.content), blocked)
+        else:
+            _read_state(situation, str(message.content), planning)
+    situation.tried |= blocked
+    return situation
+
+
+def _names(text: str) -> list[str]:
+    return [json.loads(name) if name[0] == '"' else name.strip() for name in _NAME.findall(text)]
+
+
+def _read_result(situation: Situation, action: Action, text: str, blocked: set[Action]) -> None:
+    if text.startswith(FAILED_THIS_TIME):
+        blocked.add(action)
+        return
+    situation.tried.add(action)
+    if text.startswith(FAILED):
+        return
+    if action.tool == "examine":
+        situation.examined.update(action.args)
+    changes = {label: _names(names) for label, names in _CHANGE.findall(text)}
+    situation.hear(_CHANGE.sub("", text), *action.args[-1:], *changes.get("got", []))
+    if changes:
+        blocked.clear()
+    for names, gone, came in (
+        (situation.holding, "used up", "got"),
+        (situation.visible, "gone", "appeared"),
+    ):
+        for name in changes.get(gone, []):
+            if name in names:
+                names.remove(name)
+        names += changes.get(came, [])
+
+
+def _read_state(situation: Situation, text: str, planning: bool) -> None:
+    _, *parts = _SECTION.split(text)
+    sections = dict(zip(parts[::2], map(str.splitlines, parts[1::2]), strict=True))
+    if not sections:
+        return
+    situation.holding = _read_entries(situation, sections.get("Holding", []))
+    situation.visible = _read_entries(situation, sections.get("Visible", []))
+    if planning:  # a planner is told of unexamined objects apart
+        situation.examined.update(situation.visible)
+    situation.visible += _read_entries(situation, sections.get("New", []))
+    for line in sections.get("Notes", []):
+        about, _, note = line.partition(": ")
+        call = _CALL.match(line)
+        situation.hear(note, *(_names(call[2])[-1:] if call else [about]))
+        if call:
+            situation.tried.add(Action(call[1], tuple(_names(call[2]))))
+    for line in sections.get("Failed", []):
+        if call := _CALL.match(line):
+            situation.tried.update(_failed_actions(situation, call[1], call[2]))
+
+
+def _read_entries(situation: Situation, lines: list[str]) -> list[str]:
+    names = []
+    for line in lines:
+        if entry := _ENTRY.match(line):
+            found = [name for _, listed in _CHANGE.findall(entry[2]) for name in _names(listed)]
+            situation.hear(_CHANGE.sub("", entry[2]), *_names(entry[1]), *found)
+        names += _names(entry[1] if entry else line)
+    return names
+
+
+def _failed_actions(situation: Situation, tool: str, arguments: str) -> list[Action]:
+    """Spell out `tool(a, b|c)`, `tool(a, *)` and `tool(a, * but b)`."""
+    first = _NAME.match(arguments)
+    if first is None:
+        return []
+    rest = arguments[first.end() :].removeprefix(", ")
+    others = _names(rest.removeprefix("*").removeprefix(" but "))
+    if rest.startswith("*"):
+        everything = situation.visible if tool == "use_item" else situation.holding
+        others = [name for name in everything if name not in others]
+    return [Action(tool, (*_names(first[0]), other)) for other in others]

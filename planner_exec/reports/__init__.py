@@ -1,0 +1,1 @@
+"""Results, tables and charts, all computed from traces."""

@@ -1,0 +1,113 @@
+"""The result of one run."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+from planner_exec.reports.display import dollars, html, player_note
+from planner_exec.trace.events import End, Event, Fact, Fault, Reply, Request, Start, Step
+from planner_exec.trace.reading import read_trace
+from planner_exec.usage import Usage
+
+E = TypeVar("E")
+
+
+class Run:
+    """A view of one trace."""
+
+    def __init__(self, events: Sequence[Event], trace: Path) -> None:
+        self.events = events
+        self.trace = trace
+        self._start = self._all(Start)[0]
+        self.stage = self._start.stage
+        self.strategy = self._start.strategy
+        self.model = self._start.model
+        self.seed = self._start.seed
+        self.steps = self._all(Step)
+        self.facts = self._all(Fact)
+        self._replies = self._all(Reply)
+        end = next(iter(self._all(End)), End("unfinished", "the trace has no end record"))
+        self.stop_reason = end.reason
+        self.stop_detail = end.detail
+
+    @classmethod
+    def load(cls, trace: str | PathLike[str]) -> "Run":
+        return cls(read_trace(Path(trace)), Path(trace))
+
+    @property
+    def won(self) -> bool:
+        return self.stop_reason == "won"
+
+    @property
+    def turns(self) -> int:
+        return len(self._replies)
+
+    @property
+    def actions(self) -> int:
+        return len(self.steps)
+
+    @property
+    def peak_prompt_tokens(self) -> int:
+        return max((reply.usage.input_tokens for reply in self._replies), default=0)
+
+    @cached_property
+    def usage(self) -> Usage:
+        return sum((reply.usage for reply in self._replies), Usage())
+
+    @cached_property
+    def usage_by_role(self) -> dict[str, Usage]:
+        totals: dict[str, Usage] = defaultdict(Usage)
+        for reply in self._replies:
+            totals[reply.role] += reply.usage
+        return dict(totals)
+
+    @cached_property
+    def unconfirmed(self) -> Usage:
+        """The most that requests with no reply can have cost. It is not part of `usage`."""
+        pending: list[Usage] = []
+        for event in self.events:
+            if isinstance(event, Request):
+                pending.append(event.reserved)
+            elif isinstance(event, Reply) or (isinstance(event, Fault) and not event.may_be_billed):
+                pending.pop()
+        return sum(pending, Usage())
+
+    def summary(self) -> dict[str, Any]:
+        """The run's figures as JSON."""
+        return {
+            "stage": self.stage,
+            "strategy": self.strategy,
+            "model": self.model,
+            "seed": self.seed,
+            "won": self.won,
+            "stop_reason": self.stop_reason,
+            "stop_detail": self.stop_detail,
+            "turns": self.turns,
+            "actions": self.actions,
+            **vars(self.usage),
+            "peak_prompt_tokens": self.peak_prompt_tokens,
+            "unconfirmed_tokens": self.unconfirmed.tokens,
+            "unconfirmed_cost": self.unconfirmed.cost,
+            "usage_by_role": {role: {**vars(usage)} for role, usage in self.usage_by_role.items()},
+            "trace": str(self.trace),
+        }
+
+    def __repr__(self) -> str:
+        verdict = "won" if self.won else f"not won ({self.stop_detail or self.stop_reason})"
+        text = (
+            f"{self.stage}, {self.strategy}, played by {self.model}: {verdict} after "
+            f"{self.turns} turns, {self.actions} actions and {self.usage.tokens:,} tokens; "
+            f"cost {dollars(self.usage.cost)}"
+        )
+        if self.unconfirmed.tokens:
+            text += f"; up to {self.unconfirmed.tokens:,} more tokens are unconfirmed"
+        return text
+
+    def _repr_html_(self) -> str:
+        return html("run.html", run=self, note=player_note(self.model, self.usage.counted_by))
+
+    def _all(self, kind: type[E]) -> list[E]:
+        return [event for event in self.events if isinstance(event, kind)]
