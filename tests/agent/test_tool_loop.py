@@ -1,0 +1,37 @@
+from itertools import pairwise
+
+from langchain_core.messages import AIMessage
+
+from planner_exec import Agent, Budget
+from support import calling, play, requests
+
+
+def test_each_request_extends_the_one_before_so_that_it_can_be_cached():
+    sent = requests(Agent(strategy="full-history").run("lab"))
+    assert len(sent) > 3
+    for earlier, later in pairwise(sent):
+        assert later.messages[: len(earlier.messages)] == earlier.messages
+        assert later.tools == earlier.tools
+
+
+def test_every_call_of_a_batch_is_answered_with_what_changed():
+    batch = calling(
+        ("examine", {"target": "toolbox"}),
+        ("use_item", {"target": "tank", "item": "nippers"}),
+        ("examin", {}),
+        ("examine", {"object": "tank"}),
+    )
+    batch = AIMessage(
+        "",
+        tool_calls=batch.tool_calls,
+        invalid_tool_calls=[{"id": "x", "name": "examine", "args": '{"target', "error": None}],
+    )
+    run = play("lab", batch, strategy="full-history", budget=Budget(turns=2))
+    malformed = "Failed this time: the arguments must be a JSON object for examine(target)"
+    assert [(message.answers, message.text) for message in requests(run)[1].messages[3:]] == [
+        ("c0", "It looks heavy. The nippers inside are still good. [got: nippers]"),
+        ("c1", "Failed: It has no effect."),
+        ("c2", "Failed this time: unknown tool 'examin'; did you mean 'examine'?"),
+        ("c3", malformed),
+        ("x", malformed),
+    ]

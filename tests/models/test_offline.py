@@ -1,0 +1,51 @@
+from collections import Counter
+
+import pytest
+
+from planner_exec import Agent
+from planner_exec.models.chat import from_native, to_native
+from planner_exec.models.offline import OfflinePlayer
+from planner_exec.models.offline.policy import BATCH
+from planner_exec.trace.events import Reply
+from support import actions, reaction, requests, stage, thing
+
+both_strategies = pytest.mark.parametrize("strategy", ["planner", "full-history"])
+
+
+@both_strategies
+@pytest.mark.parametrize("name", ["lab", "lab-ja", "lighthouse", "night-train"])
+def test_it_wins_within_the_default_budget_with_one_batch_size(name, strategy):
+    run = Agent(strategy=strategy).run(name)
+    assert run.won
+    assert max(Counter(step.turn for step in run.steps).values()) == BATCH
+
+
+def test_the_seed_decides_the_play():
+    first, again, other = (actions(Agent().run("lab", seed=seed)) for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_a_fresh_player_gives_the_same_reply_to_any_request():
+    run = Agent().run("lab")
+    replies = [event.message for event in run.events if isinstance(event, Reply)]
+    for request, reply in zip(requests(run), replies, strict=True):
+        assert from_native(OfflinePlayer().invoke(list(map(to_native, request.messages)))) == reply
+
+
+@both_strategies
+@pytest.mark.parametrize("seed", range(3))
+def test_it_tries_what_the_text_hints_at_first(strategy, seed):
+    world = stage(
+        *(thing(f"crate {n}", reaction("", f"trinket {n}")) for n in "wxyz"),
+        thing("hook", reaction("", "brass key")),
+        thing("gate", reaction("brass key", "goal"), message="It wants a key of brass."),
+    )
+    assert Agent(strategy=strategy).run(world, seed=seed).actions == 7
+
+
+@both_strategies
+def test_it_reads_names_that_hold_punctuation(strategy):
+    item, door = 'key, "big" (1)', "door: a|b [x]"
+    boxes = [thing(f"box, {n}", reaction("", f"junk; {n}")) for n in range(4)]
+    world = stage(*boxes, thing("* #1", reaction("", item)), thing(door, reaction(item, "goal")))
+    assert Agent(strategy=strategy).run(world).won
