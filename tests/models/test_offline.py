@@ -36,11 +36,11 @@ def test_a_fresh_player_gives_the_same_reply_to_any_request():
 @pytest.mark.parametrize("seed", range(3))
 def test_it_tries_what_the_text_hints_at_first(strategy, seed):
     world = stage(
-        *(thing(f"crate {n}", reaction("", f"trinket {n}")) for n in "wxyz"),
+        *(thing(f"crate {n}", reaction("", junk)) for n, junk in enumerate(["cog", "pin", "rag"])),
         thing("hook", reaction("", "brass key")),
         thing("gate", reaction("brass key", "goal"), message="It wants a key of brass."),
     )
-    assert Agent(strategy=strategy).run(world, seed=seed).actions == 7
+    assert Agent(strategy=strategy).run(world, seed=seed).actions == 6
 
 
 @both_strategies

@@ -39,7 +39,7 @@ def next_actions(situation: Situation, seed: int) -> list[Action]:
 class _Hints:
     def __init__(self, situation: Situation) -> None:
         self._texts = situation.texts
-        self._words = {name: terms(f"{name} {text}") for name, text in situation.texts.items()}
+        self._words = {name: terms(f"{name} {text}") for name, text in self._texts.items()}
         self._spread = Counter(word for words in self._words.values() for word in words)
         self._mentioned_in = {
             name: {source for source, words in self._words.items() if terms(name) & words}
@@ -51,6 +51,8 @@ class _Hints:
         origin = self._texts.get(first, "").strip()
         if origin and origin in self._texts.get(second, ""):
             return 0  # the text names both only because the item was found there
+        if terms(first) & terms(second):
+            return 1  # every mention of the shared word would pass for a mention of both
         together = len(self._mentioned_in[first] & self._mentioned_in[second])
         shared = self._words.get(first, frozenset()) & self._words.get(second, frozenset())
         return together + sum(self._spread[word] <= 3 for word in shared) / 2
