@@ -88,11 +88,11 @@ def act(tool, *args):
     return Action(tool, args)
 
 
-def thing(name, *reactions, message="", hidden=False):
-    return {"name": name, "message": message, "hidden": hidden, "reactions": reactions}
+def thing(name, *reactions, message="", hidden=False, **more):
+    return {"name": name, "message": message, "hidden": hidden, "reactions": reactions, **more}
 
 
-def reaction(item="", gives="", *, message="", show=(), hide=(), keep=False):
+def reaction(item="", gives="", *, message="", show=(), hide=(), keep=False, **more):
     return {
         "required item": item,
         "message": message,
@@ -100,11 +100,15 @@ def reaction(item="", gives="", *, message="", show=(), hide=(), keep=False):
         "objects to show": show,
         "objects to hide": hide,
         "keep item": keep,
+        **more,
     }
 
 
 def stage(*things, recipes=(), **fields):
-    combinations = [{"item1": a, "item2": b, "resultItem": c} for a, b, c in recipes]
+    combinations = [
+        {"item1": a, "item2": b, "resultItem": result, **dict(*more)}
+        for a, b, result, *more in recipes
+    ]
     return Stage.model_validate(
         {"object_definitions": things, "item_combinations": combinations, **fields}
     )

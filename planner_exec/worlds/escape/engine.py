@@ -46,4 +46,4 @@ class EscapeGame(Environment):
             yield Action("examine", (new[0],))
 
     def definition(self) -> dict[str, Any]:
-        return self._stage.model_dump(mode="json", exclude_defaults=True)
+        return self._stage.to_json()

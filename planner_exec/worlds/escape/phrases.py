@@ -12,6 +12,7 @@ class Phrases:
     not_held: str
     held_once: str
     no_effect: str
+    not_yet: str
     do_not_combine: str
     combined: str
     over: str
@@ -27,6 +28,7 @@ PHRASES = {
         not_held="You do not hold {}.",
         held_once="You hold only one {}.",
         no_effect="It has no effect.",
+        not_yet="Nothing happens yet.",
         do_not_combine="They do not combine.",
         combined="They combine.",
         over="The game is over.",
@@ -40,6 +42,7 @@ PHRASES = {
         not_held="「{}」は持っていない。",
         held_once="「{}」はひとつしか持っていない。",
         no_effect="何も起こらない。",
+        not_yet="今はまだ、何も起こらない。",
         do_not_combine="このふたつは組み合わせられない。",
         combined="うまく組み合わさった。",
         over="ゲームはもう終わっている。",

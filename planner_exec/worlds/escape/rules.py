@@ -1,5 +1,6 @@
 """The rules of an escape game, as a pure function from state and action to state and outcome."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -7,7 +8,7 @@ from planner_exec.environment import Action, Outcome, Parameter, Tool
 from planner_exec.notation import signature
 from planner_exec.text import find_name
 from planner_exec.worlds.escape.phrases import PHRASES
-from planner_exec.worlds.escape.stage import GOAL, Combination, Reaction, Stage, StageObject
+from planner_exec.worlds.escape.stage import GOAL, Area, Combination, Reaction, Stage, StageObject
 
 _TARGET = Parameter("target", among="visible")
 TOOLS = (
@@ -28,9 +29,14 @@ TOOLS = (
 @dataclass(frozen=True)
 class State:
     visible: tuple[str, ...]
+    """In order of appearance. It follows from the two sets below."""
+    hidden_objects: frozenset[str]
+    hidden_areas: frozenset[str]
     inventory: tuple[str, ...] = ()
     fired: frozenset[tuple[str, int]] = frozenset()
     """Reactions, each as its object's name and its position there."""
+    happened: frozenset[str] = frozenset()
+    """The ids of reactions and combinations."""
 
     @property
     def won(self) -> bool:
@@ -52,7 +58,18 @@ class Rules:
         self.combinations: dict[frozenset[str], Combination] = {}
         for recipe in stage.item_combinations:
             self.combinations.setdefault(frozenset((recipe.item1, recipe.item2)), recipe)
-        self.start = State(tuple(name for name, o in self.objects.items() if not o.hidden))
+        self.areas: dict[str, Area] = {}
+        for area in stage.areas:
+            self.areas.setdefault(area.name, area)
+        self._members: dict[str, list[str]] = defaultdict(list)
+        for thing in self.objects.values():
+            self._members[thing.area].append(thing.name)
+        unseen = State(
+            visible=(),
+            hidden_objects=frozenset(name for name, o in self.objects.items() if o.hidden),
+            hidden_areas=frozenset(name for name, area in self.areas.items() if area.hidden),
+        )
+        self.start = self._with_visible(unseen, self.objects)
 
     def apply(self, state: State, action: Action) -> tuple[State, Outcome]:
         try:
@@ -82,21 +99,25 @@ class Rules:
         raise _Refused(self.phrases.not_held.format(name))
 
     def _examine(self, state: State, thing: StageObject) -> tuple[State, Outcome]:
-        position = _reaction_to("", thing)
-        if position is None:
-            return state, Outcome(True, thing.message)
-        if (thing.name, position) not in state.fired:
-            return self._fire(state, thing, position)
+        ready, waiting = _unfired(state, thing, "")
+        if ready is not None:
+            return self._fire(state, thing, ready)
         # Plain writing can be read again; the account of a find cannot happen twice.
-        reaction = thing.reactions[position]
-        again = "" if _has_effect(reaction) else reaction.message
-        return state, Outcome(True, self._joined(thing.message, again))
+        writing = (
+            reaction.message
+            for position, reaction in live_reactions(thing, "")
+            if (thing.name, position) in state.fired and reaction.is_only_text
+        )
+        not_yet = waiting.not_yet_message if waiting else ""
+        return state, Outcome(True, self._joined(thing.message, *writing, not_yet))
 
     def _use(self, state: State, item: str, thing: StageObject) -> tuple[State, Outcome]:
-        position = _reaction_to(item, thing)
-        if position is None or (thing.name, position) in state.fired:
-            raise _Refused(self.phrases.no_effect, permanent=True)
-        return self._fire(state, thing, position)
+        ready, waiting = _unfired(state, thing, item)
+        if ready is not None:
+            return self._fire(state, thing, ready)
+        if waiting:
+            raise _Refused(waiting.not_yet_message or self.phrases.not_yet)
+        raise _Refused(self.phrases.no_effect, permanent=True)
 
     def _combine(self, state: State, first: str, second: str) -> tuple[State, Outcome]:
         if first == second and state.inventory.count(first) < 2:
@@ -104,58 +125,79 @@ class Rules:
         recipe = self.combinations.get(frozenset((first, second)))
         if recipe is None:
             raise _Refused(self.phrases.do_not_combine, permanent=True)
-        return self._change(state, self.phrases.combined, (first, second), (recipe.result_item,))
+        text = recipe.message or self.phrases.combined
+        return _transition(state, state, text, recipe.id, recipe.consumed, (recipe.result_item,))
 
     def _fire(self, state: State, thing: StageObject, position: int) -> tuple[State, Outcome]:
         reaction = thing.reactions[position]
-        consumed = reaction.required_item and not reaction.keep_item
-        return self._change(
-            replace(state, fired=state.fired | {(thing.name, position)}),
-            self._joined(thing.message, reaction.message),
-            lost=(reaction.required_item,) if consumed else (),
-            gained=(reaction.item_to_retrieve,) if reaction.item_to_retrieve else (),
-            hide=reaction.objects_to_hide,
-            show=reaction.objects_to_show,
-        )
-
-    def _change(
-        self,
-        state: State,
-        text: str,
-        lost: tuple[str, ...],
-        gained: tuple[str, ...],
-        hide: Iterable[str] = (),
-        show: Iterable[str] = (),
-    ) -> tuple[State, Outcome]:
-        inventory = list(state.inventory)
-        for item in lost:
-            inventory.remove(item)
-        shown = dict.fromkeys(name for name in show if name in self.objects)
-        hidden = set(hide) - shown.keys()
-        revealed = tuple(name for name in shown if name not in state.visible)
+        hidden_objects = state.hidden_objects.union(reaction.objects_to_hide)
+        hidden_areas = state.hidden_areas.union(reaction.areas_to_hide)
         after = replace(
             state,
-            visible=(*(name for name in state.visible if name not in hidden), *revealed),
-            inventory=(*inventory, *gained),
+            hidden_objects=hidden_objects.difference(reaction.objects_to_show),
+            hidden_areas=hidden_areas.difference(reaction.areas_to_show),
+            fired=state.fired | {(thing.name, position)},
         )
-        return after, Outcome(
-            True,
-            text,
-            gained=gained,
-            lost=lost,
-            revealed=revealed,
-            removed=tuple(name for name in state.visible if name in hidden),
-            done=after.won,
-            won=after.won,
+        entered = (name for area in reaction.areas_to_show for name in self._members.get(area, []))
+        after = self._with_visible(after, (*state.visible, *reaction.objects_to_show, *entered))
+        consumed = reaction.required_item and not reaction.keep_item
+        lost = (reaction.required_item,) if consumed else ()
+        text = self._joined(thing.message, reaction.message)
+        return _transition(state, after, text, reaction.id, lost, reaction.items_to_retrieve)
+
+    def _with_visible(self, state: State, candidates: Iterable[str]) -> State:
+        visible = (
+            name
+            for name in dict.fromkeys(candidates)
+            if name in self.objects
+            and name not in state.hidden_objects
+            and self.objects[name].area not in state.hidden_areas
         )
+        return replace(state, visible=tuple(visible))
 
     def _joined(self, *texts: str) -> str:
         return self.phrases.space.join(filter(None, texts))
 
 
-def _reaction_to(item: str, thing: StageObject) -> int | None:
-    return next((i for i, r in enumerate(thing.reactions) if r.required_item == item), None)
+def live_reactions(thing: StageObject, item: str | None = None) -> list[tuple[int, Reaction]]:
+    """With their positions. One with the item and requirements of an earlier one never fires."""
+    first: dict[object, tuple[int, Reaction]] = {}
+    for position, reaction in enumerate(thing.reactions):
+        if item in (None, reaction.required_item):
+            trigger = (reaction.required_item, frozenset(reaction.requires))
+            first.setdefault(trigger, (position, reaction))
+    return list(first.values())
 
 
-def _has_effect(reaction: Reaction) -> bool:
-    return bool(reaction.item_to_retrieve or reaction.objects_to_show or reaction.objects_to_hide)
+def _unfired(state: State, thing: StageObject, item: str) -> tuple[int | None, Reaction | None]:
+    """The position of the first reaction that is ready, and the first that is still waiting."""
+    unfired = [(p, r) for p, r in live_reactions(thing, item) if (thing.name, p) not in state.fired]
+    ready = (position for position, r in unfired if state.happened.issuperset(r.requires))
+    waiting = (r for _, r in unfired if not state.happened.issuperset(r.requires))
+    return next(ready, None), next(waiting, None)
+
+
+def _transition(
+    before: State,
+    after: State,
+    text: str,
+    event: str,
+    lost: tuple[str, ...],
+    gained: tuple[str, ...],
+) -> tuple[State, Outcome]:
+    inventory = list(before.inventory)
+    for item in lost:
+        inventory.remove(item)
+    happened = before.happened | {event} if event else before.happened
+    after = replace(after, inventory=(*inventory, *gained), happened=happened)
+    was_visible, is_visible = set(before.visible), set(after.visible)
+    return after, Outcome(
+        True,
+        text,
+        gained=gained,
+        lost=lost,
+        revealed=tuple(name for name in after.visible if name not in was_visible),
+        removed=tuple(name for name in before.visible if name not in is_visible),
+        done=after.won,
+        won=after.won,
+    )

@@ -105,3 +105,58 @@ def test_the_japanese_lab_has_the_rules_of_the_english_one():
         ), len(numbers)
 
     assert shape("lab-ja") == shape("lab")
+
+
+def test_a_reaction_waits_for_everything_that_it_requires():
+    door = reaction("key", "goal", requires=["pulled", "oiled"], not_yet_message="It is barred.")
+    world = open_world(
+        stage(
+            thing("box", reaction("", ["key", "oil", "hinge"])),
+            thing("lever", reaction(id="pulled")),
+            thing("door", door),
+            recipes=[("oil", "hinge", "smooth hinge", {"id": "oiled"})],
+        )
+    )
+    unlock = ("use_item", "key", "door")
+    results = outcomes(
+        world,
+        ("examine", "box"),
+        ("examine", "lever"),
+        unlock,
+        ("combine_item", "hinge", "oil"),
+        unlock,
+    )
+    assert results[0].gained == ("key", "oil", "hinge")
+    assert (results[2].ok, results[2].permanent, results[2].text) == (False, False, "It is barred.")
+    assert results[4].won
+
+
+def test_an_object_can_answer_differently_later_but_a_duplicate_never_fires():
+    well = thing("well", reaction("", "a"), reaction("", "b"), reaction("", "c", requires="rain"))
+    world = open_world(stage(well, thing("sky", reaction(id="rain"))))
+    outcomes(world, ("examine", "well"), ("examine", "well"))
+    assert world.view().inventory == ("a",)
+    outcomes(world, ("examine", "sky"), ("examine", "well"))
+    assert world.view().inventory == ("a", "c")
+
+
+def test_an_area_comes_back_as_it_was_left():
+    world = open_world(
+        stage(
+            thing("up", reaction(areas_to_show="attic", areas_to_hide="hall"), area="hall"),
+            thing("web", reaction(hide="web"), area="hall"),
+            thing("down", reaction(areas_to_show="hall", areas_to_hide="attic"), area="attic"),
+            thing("secret", area="attic", hidden=True),
+            areas=[{"name": "hall"}, {"name": "attic", "hidden": True}],
+        )
+    )
+    _, up, down = outcomes(world, ("examine", "web"), ("examine", "up"), ("examine", "down"))
+    assert (up.revealed, up.removed) == (("down",), ("up",))
+    assert (down.revealed, down.removed) == (("up",), ("down",))
+
+
+def test_a_combination_can_speak_and_keep_its_tool():
+    recipe = ("knife", "rope", "cord", {"keep": "knife", "message": "Snip."})
+    world = open_world(stage(thing("box", reaction("", ["rope", "knife"])), recipes=[recipe]))
+    _, cut = outcomes(world, ("examine", "box"), ("combine_item", "rope", "knife"))
+    assert (cut.text, world.view().inventory) == ("Snip.", ("knife", "cord"))

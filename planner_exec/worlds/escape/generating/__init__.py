@@ -1,0 +1,1 @@
+"""Seeded stages of any length."""
