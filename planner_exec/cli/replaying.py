@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from planner_exec.cli.terminal import Exit, JsonOption, StageArgument, Terminal
+from planner_exec.notation import written
 
 
 def replay(
@@ -13,15 +14,26 @@ def replay(
     file: Annotated[Path, typer.Argument(help="A JSON list of actions, or a trace.")],
     as_json: JsonOption = False,
 ) -> None:
-    """Do recorded actions again, with no model."""
+    """Do recorded actions again, and show where a trace first differs."""
     from planner_exec.worlds import open_world, replay
 
-    result = replay.replay(open_world(stage), replay.read_recording(file))
+    world, recording = open_world(stage), replay.read_recording(file)
+    result = replay.replay(world, recording)
     terminal = Terminal(as_json)
     for number, (action, outcome) in enumerate(result.steps, 1):
         terminal.step(number, action, outcome)
     terminal.say(f"{'Won' if result.won else 'Not won'} after {len(result.steps)} actions.")
     if result.unplayed:
         terminal.say(f"{result.unplayed} more actions came after the end.")
+    wording, effect = result.first_difference, result.first_changed_effect
+    if recording.outcomes and not wording:
+        terminal.say("Every outcome is as recorded.")
+    for heading, found in (
+        ("First difference", wording),
+        ("First difference in more than wording", effect if effect != wording else None),
+    ):
+        if found:
+            terminal.say(f"{heading}: step {found.step}, {written(found.action)}")
+            terminal.say(f"  before: {found.before}\n  now:    {found.now}")
     terminal.result(result.summary())
     raise typer.Exit(Exit.SUCCESS if result.won else Exit.NEGATIVE)

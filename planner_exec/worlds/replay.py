@@ -1,7 +1,7 @@
 """Do recorded actions again."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any
 
 from planner_exec.environment import Action, Environment, Outcome
 from planner_exec.errors import InputError
-from planner_exec.notation import CHANGES
+from planner_exec.notation import CHANGES, observation
 from planner_exec.trace.events import Start, Step
 from planner_exec.trace.reading import read_trace
 
@@ -18,6 +18,16 @@ from planner_exec.trace.reading import read_trace
 class Recording:
     actions: Sequence[Action]
     seed: int = 0
+    outcomes: Sequence[Outcome] = ()
+    """What the actions did at the time, where a trace says."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    step: int
+    action: Action
+    before: str
+    now: str
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,9 @@ class Replay:
     steps: list[tuple[Action, Outcome]]
     unplayed: int
     """Actions left over when the episode ended."""
+    first_difference: Difference | None
+    """The first step whose outcome is not the recorded one, if only in its wording."""
+    first_changed_effect: Difference | None
 
     @property
     def won(self) -> bool:
@@ -36,7 +49,12 @@ class Replay:
             | {field: list(getattr(outcome, field)) for field in CHANGES}
             for action, outcome in self.steps
         ]
-        return {"won": self.won, "steps": steps, "unplayed": self.unplayed}
+        differences = {
+            name: found and {**vars(found), "action": found.action.as_list()}
+            for name in ("first_difference", "first_changed_effect")
+            for found in [getattr(self, name)]
+        }
+        return {"won": self.won, "steps": steps, "unplayed": self.unplayed, **differences}
 
 
 def replay(world: Environment, recording: Recording) -> Replay:
@@ -48,7 +66,24 @@ def replay(world: Environment, recording: Recording) -> Replay:
             steps.append((action, outcome))
             if outcome.done or outcome.won:
                 break
-    return Replay(steps, len(recording.actions) - len(steps))
+
+    def first_difference(aspect: Callable[[Outcome], object]) -> Difference | None:
+        pairs = zip(steps, recording.outcomes, strict=False)
+        for number, ((action, now), before) in enumerate(pairs, 1):
+            if aspect(now) != aspect(before):
+                return Difference(number, action, observation(before), observation(now))
+        return None
+
+    return Replay(
+        steps,
+        unplayed=len(recording.actions) - len(steps),
+        first_difference=first_difference(lambda outcome: (outcome.text, _effect(outcome))),
+        first_changed_effect=first_difference(_effect),
+    )
+
+
+def _effect(outcome: Outcome) -> object:
+    return outcome.ok, outcome.won, [sorted(getattr(outcome, field)) for field in CHANGES]
 
 
 def read_recording(path: Path) -> Recording:
@@ -60,7 +95,8 @@ def read_recording(path: Path) -> Recording:
     if data.startswith(b"{"):
         start, *events = read_trace(path)
         assert isinstance(start, Start)
-        return Recording([event.action for event in events if isinstance(event, Step)], start.seed)
+        steps = [event for event in events if isinstance(event, Step)]
+        return Recording([s.action for s in steps], start.seed, [s.outcome for s in steps])
     try:
         entries = json.loads(data)
     except (ValueError, RecursionError) as error:

@@ -1,0 +1,37 @@
+"""Completion of verbs, and of the names that fit where the cursor is."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+
+from planner_exec.environment import View
+from planner_exec.text import name_key, printable
+
+
+class NameCompleter(Completer):
+    def __init__(self, view: Callable[[], View], commands: Iterable[str]) -> None:
+        self._view = view
+        self._commands = list(commands)
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+        view, line = self._view(), document.text_before_cursor.lstrip()
+        verb, space, rest = line.partition(" ")
+        tools = [tool for tool in view.tools if tool.name.startswith(verb.lower())]
+        if not space:
+            yield from _matching(line, [*(tool.name for tool in view.tools), *self._commands], " ")
+        if space and len(tools) == 1:
+            *done, typed = re.split(r", *| on | with ", rest)
+            for parameter in tools[0].parameters[len(done) :][:1]:
+                is_last = len(done) + 1 == len(tools[0].parameters)
+                if parameter.among:
+                    yield from _matching(typed, view.names(parameter), "" if is_last else ", ")
+        elif typed := re.split(r"[\sをとに]", line)[-1]:  # Japanese puts the names before the verb
+            yield from _matching(typed, (*view.inventory, *view.visible), "")
+
+
+def _matching(typed: str, choices: Iterable[str], then: str) -> Iterator[Completion]:
+    for choice in dict.fromkeys(choices):
+        if f" {name_key(typed)}" in f" {name_key(choice)}":
+            yield Completion(choice + then, -len(typed), display=printable(choice))
