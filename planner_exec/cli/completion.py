@@ -27,8 +27,10 @@ class NameCompleter(Completer):
                 is_last = len(done) + 1 == len(tools[0].parameters)
                 if parameter.among:
                     yield from _matching(typed, view.names(parameter), "" if is_last else ", ")
-        elif typed := re.split(r"[\sをとに]", line)[-1]:  # Japanese puts the names before the verb
-            yield from _matching(typed, (*view.inventory, *view.visible), "")
+        else:
+            # Japanese puts the names first, and a name can hold the particles that separate them.
+            for start in re.finditer(r"(?:^|(?<=[\sをとに]))(?=\S)", line):
+                yield from _matching(line[start.end() :], (*view.inventory, *view.visible), "")
 
 
 def _matching(typed: str, choices: Iterable[str], then: str) -> Iterator[Completion]:
