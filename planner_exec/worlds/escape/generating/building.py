@@ -1,0 +1,87 @@
+"""A whole stage: areas in a row behind one-way doors, and clues that reach across them."""
+
+from math import ceil
+from typing import get_args
+
+from planner_exec.errors import InputError, unknown
+from planner_exec.worlds.escape.generating.dice import Dice
+from planner_exec.worlds.escape.generating.puzzles import AreaDraft, Choice
+from planner_exec.worlds.escape.generating.wording import Language, Names, load_wording
+from planner_exec.worlds.escape.stage import Area, Hint, Notes, Stage
+
+MAX_LENGTH = 10_000
+ACTIONS_PER_AREA = 9
+CLUES_PER_AREA = 3
+FEWEST_OBJECTS = 9
+
+
+def generate_stage(length: int, seed: int = 0, language: Language = "en") -> Stage:
+    """A stage that cannot be ruined, and whose shortest solution is exactly `length` actions."""
+    if not isinstance(length, int) or not 1 <= length <= MAX_LENGTH:
+        raise InputError(f"length must be a whole number from 1 to {MAX_LENGTH:,}, not {length!r}")
+    if language not in get_args(Language):
+        raise InputError(unknown("language", language, get_args(Language)))
+    words, dice = load_wording(language), Dice(seed)
+    areas = _build_areas(length, language, dice)
+    hints = _place_clues(areas, dice)
+    red_herrings = [name for area in areas for name in _add_red_herrings(area)]
+    route = tuple(step for area in areas for step in area.route)
+    return Stage(
+        name=f"generated-{length}-{seed}-{language}",
+        language=language,
+        room_state=dice.pick(words.premises).format(area=areas[0].name),
+        areas=tuple(Area(name=area.name, hidden=area is not areas[0]) for area in areas),
+        # Left as built, the order of the objects would give away the route.
+        object_definitions=tuple(thing for area in areas for thing in dice.shuffled(area.objects)),
+        item_combinations=tuple(recipe for area in areas for recipe in area.combinations),
+        notes=Notes(route=route, red_herrings=tuple(red_herrings), hints=tuple(hints)),
+    )
+
+
+def _build_areas(length: int, language: Language, dice: Dice) -> list[AreaDraft]:
+    words = load_wording(language)
+    count = ceil(length / ACTIONS_PER_AREA)
+    room_names = Names(words, dice, words.ranks, words.wings)
+    rooms = [room_names.fresh(dice.deal(words.rooms)) for _ in range(count)]
+    names = Names(words, dice, words.conditions, words.colours)
+    areas: list[AreaDraft] = []
+    for position, (room, next_room) in enumerate(zip(rooms, [*rooms[1:], None], strict=True)):
+        tool = areas[-1].tool_kept if areas else None
+        area = AreaDraft(room, next_room, words, dice, names, tool, wants_choice=bool(areas))
+        area.build((length + position) // count)
+        areas.append(area)
+    return areas
+
+
+def _place_clues(areas: list[AreaDraft], dice: Dice) -> list[Hint]:
+    """Most go about as early as there is room. Written faster than they are used, they pile up."""
+    hints = []
+    free_places: list[AreaDraft] = []
+    for area in areas:
+        if area.choice:
+            reach = len(free_places) if dice.chance(0.15) else 2 * CLUES_PER_AREA
+            source = free_places.pop(dice.between(0, min(reach, len(free_places)) - 1))
+            hints.append(_write_clue(source, area.choice, area.name))
+        free_places += [area] * CLUES_PER_AREA
+    return hints
+
+
+def _write_clue(source: AreaDraft, choice: Choice, destination: str) -> Hint:
+    words, dice = source.words, source.dice
+    paper = source.names.fresh(dice.deal(words.papers))
+    riddle = choice.emblem.riddle
+    text = dice.deal(words.clues).format(
+        writer=dice.deal(words.writers), area=destination, group=choice.group, riddle=riddle
+    )
+    source.add(paper, text)
+    return Hint(step=choice.step, source=("examine", paper), quote=riddle)
+
+
+def _add_red_herrings(area: AreaDraft) -> list[str]:
+    """Objects only: an item with no use would stay in the inventory for good."""
+    names = list(area.choice.decoys) if area.choice else []
+    for _ in range(max(1, FEWEST_OBJECTS - len(area.objects))):
+        herring = area.dice.deal(area.words.red_herrings)
+        names.append(area.names.fresh(herring.noun))
+        area.add(names[-1], herring.look)
+    return names
