@@ -1,0 +1,60 @@
+"""The notes of each bundled stage are true of that stage."""
+
+import pytest
+
+from planner_exec import Stage
+from planner_exec.worlds.escape.rules import Rules
+from tests.support import ROOT, act
+
+FILES = sorted((ROOT / "stages").glob("*.json"))
+
+
+@pytest.fixture(params=FILES, ids=lambda path: path.stem)
+def stage(request):
+    return Stage.model_validate_json(request.param.read_bytes())
+
+
+def play_through(stage, actions):
+    """Each action with its outcome."""
+    rules = Rules(stage)
+    state, played = rules.start, []
+    for action in actions:
+        state, outcome = rules.apply(state, act(*action))
+        played.append((action, outcome))
+    return played
+
+
+def wins(stage, actions):
+    return any(outcome.won for _, outcome in play_through(stage, actions))
+
+
+def test_the_route_wins_without_a_failed_step(stage):
+    played = play_through(stage, stage.notes.route)
+    assert [action for action, outcome in played if not outcome.ok] == []
+    assert played[-1][1].won
+
+
+def test_the_route_has_no_step_to_spare(stage):
+    route = stage.notes.route
+    for position, step in enumerate(route):
+        assert not wins(stage, route[:position] + route[position + 1 :]), step
+
+
+def test_each_hint_can_be_read_before_its_step(stage):
+    sources = dict.fromkeys(hint.source for hint in stage.notes.hints)
+    reading_first = [action for step in stage.notes.route for action in (*sources, step)]
+    replies = [(action, o.text) for action, o in play_through(stage, reading_first) if o.ok]
+    assert sources
+    for hint in stage.notes.hints:
+        step_taken = [action for action, _ in replies].index(hint.step)
+        read = [text for action, text in replies[:step_taken] if action == hint.source]
+        assert any(hint.quote in text for text in read), hint
+
+
+def test_red_herrings_exist_and_the_route_avoids_them(stage):
+    things = stage.object_definitions
+    names = {thing.name for thing in things}
+    names.update(item for t in things for r in t.reactions for item in r.items_to_retrieve)
+    names.update(recipe.result_item for recipe in stage.item_combinations)
+    on_route = {name for _, *arguments in stage.notes.route for name in arguments}
+    assert set(stage.notes.red_herrings) <= names - on_route
