@@ -34,7 +34,7 @@ def generate_stage(length: int, seed: int = 0, language: Language = "en") -> Sta
         # Left as built, the order of the objects would give away the route.
         object_definitions=tuple(thing for area in areas for thing in dice.shuffled(area.objects)),
         item_combinations=tuple(recipe for area in areas for recipe in area.combinations),
-        notes=Notes(route=route, red_herrings=tuple(red_herrings), hints=tuple(hints)),
+        notes=Notes.model_validate({"route": route, "red herrings": red_herrings, "hints": hints}),
     )
 
 

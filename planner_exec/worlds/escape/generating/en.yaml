@@ -1,7 +1,7 @@
 # The words of generated stages. Any change here changes what a seed gives.
 space: " "
 numbered: "{noun} no. {number}"
-marked: "{emblem} {group}"
+marked: "{group} with the {emblem}"
 conditions: [dusty, old, battered, grimy, scuffed, shabby, plain, stained, worn, sooty, antique, cheap, fine, musty]
 colours: [red, green, blue, grey, black, white, brown, yellow, ochre, maroon]
 ranks: [upper, lower, inner, outer, great, little]
@@ -103,7 +103,7 @@ look_alikes:
   - {item: corkscrew, noun: cask, look: "One of three, each stopped with a wide cork.", done: The cork pops.}
 mechanisms:
   - {item: fuse, noun: switchboard, look: It powers the bolt on the way out. One pair of clips is empty., done: It hums and a bolt snaps back.}
-  - {item: cogwheel, noun: gearbox, look: Its teeth would work the exit bolt but for one bare axle., done: The train turns and draws the bolt.}
+  - {item: cogwheel, noun: gearbox, look: Its teeth would work the exit bolt but for one bare axle., done: The gears turn and draw the bolt.}
   - {item: sandbag, noun: pulley, look: Its rope runs to the exit bolt. The other end needs a weight., done: The rope sinks and hauls the bolt clear.}
   - {item: drive belt, noun: motor, look: It spins idly beside the wheel that works the exit bolt., done: The two turn together and the bolt slides.}
 doors:

@@ -129,7 +129,7 @@ class AreaDraft:
         first = self._obtain(recipe.parts[0], share).name
         second = self._obtain(recipe.parts[1], length - 1 - share).name
         self.combinations.append(
-            Combination(item1=first, item2=second, result_item=prize.name, message=recipe.done)
+            Combination(item1=first, item2=second, resultItem=prize.name, message=recipe.done)
         )
         self.route.append(("combine_item", first, second))
 
@@ -182,8 +182,8 @@ class AreaDraft:
         self, item: Prize, lock: Lock, name: str = "", *, message: str = "", **effects: Any
     ) -> None:
         name = name or self.names.fresh(lock.noun)
-        message = self.words.joined(lock.done, message)
-        self.add(name, lock.look, Reaction(required_item=item.name, message=message, **effects))
+        effects |= {"required_item": item.name, "message": self.words.joined(lock.done, message)}
+        self.add(name, lock.look, Reaction(**effects))
         self.route.append(("use_item", item.name, name))
 
     def _obstacles_for(self, tool: str) -> tuple[Lock, ...]:
