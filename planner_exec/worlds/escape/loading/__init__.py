@@ -1,35 +1,89 @@
-"""Stages from files and by name."""
+"""Stages by name and from the files that designers write.
 
-import json
-from importlib.resources import files
+`files` reads JSON, YAML or Python source into one kind of tree, and `fitting` makes a Stage of it.
+"""
+
+import re
 from os import PathLike
 from pathlib import Path
 
-from pydantic import ValidationError
+from planner_exec.errors import InputError
+from planner_exec.text import printable
+from planner_exec.worlds.escape.loading.files import (
+    COMBINATIONS,
+    OBJECTS,
+    bundled_stages,
+    find_list,
+    read,
+    resolve,
+)
+from planner_exec.worlds.escape.loading.fitting import fit
+from planner_exec.worlds.escape.loading.spelling import clean_name, folded
+from planner_exec.worlds.escape.loading.tree import Entries, Node, excerpt
+from planner_exec.worlds.escape.stage import FORMAT_VERSION, Stage
 
-from planner_exec.errors import InputError, unknown
-from planner_exec.worlds.escape.stage import Stage
+__all__ = ["bundled_stages", "load_stage"]
 
 
-def bundled_stages() -> dict[str, Path]:
-    paths = (Path(str(entry)) for entry in files("planner_exec.stages").iterdir())
-    return {path.stem: path for path in sorted(paths) if path.suffix in (".json", ".yaml")}
+def load_stage(
+    source: str | PathLike[str], combinations: str | PathLike[str] | None = None
+) -> Stage:
+    """The bundled stage of that name, or the stage in that file or directory.
 
-
-def load_stage(source: str | PathLike[str]) -> Stage:
-    """The bundled stage of that name, or the stage in that file."""
-    bundled = bundled_stages()
-    path = bundled.get(source, Path(source)) if isinstance(source, str) else Path(source)
-    if not path.exists() and not path.suffix and len(path.parts) == 1:
-        raise InputError(unknown("stage", str(source), bundled))
+    A second file may hold the combinations. Give it as `combinations`, or `source` as "A,B";
+    beside a file named object_definitions, one named item_combinations is found unasked.
+    """
     try:
-        data = json.loads(path.read_bytes())
-        return Stage.model_validate({"name": path.stem} | data if isinstance(data, dict) else data)
+        path, second = resolve(source) if isinstance(source, str) else (Path(source), None)
+        name = path.resolve().name if path.is_dir() else path.stem
+        document = _document(path, second if combinations is None else Path(combinations))
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "the top level"
-        raise InputError(f"{path}, at {place}: {first['msg']}") from error
-    except ValueError as error:
-        raise InputError(f"{path} is not JSON: {error}") from error
+        raise InputError(f"cannot read {error.filename or source}: {error.strerror}") from error
+    stage = fit(Stage, document)
+    if "name" in stage.model_fields_set:
+        return stage
+    return stage.model_copy(update={"name": printable(clean_name(name)) or stage.name})
+
+
+def _document(path: Path, second: Path | None) -> Node:
+    if path.is_dir():
+        objects = find_list(path, OBJECTS)
+        if objects is None:
+            raise InputError(f"cannot read {path}: a directory with no {OBJECTS} file")
+        path = objects
+    if second is None and path.stem == OBJECTS:
+        second = find_list(path.parent, COMBINATIONS)
+    root = read(path)
+    if root.value is None:
+        raise root.fault("the file is empty")
+    pairs = _top_level(root, OBJECTS)
+    if second is not None:
+        pairs = [(key, value) for key, value in pairs if value.value or not _is(key, COMBINATIONS)]
+        pairs += _top_level(read(second), COMBINATIONS)
+    return root._replace(value=Entries(pairs))
+
+
+def _top_level(root: Node, list_key: str) -> list[tuple[Node, Node]]:
+    """A file's part of the stage. A file that is a bare list gives it as `list_key`."""
+    if isinstance(root.value, str | bool):
+        raise root.fault(f"not a stage: expected {list_key}, found {excerpt(str(root.value))!r}")
+    if not isinstance(root.value, Entries):
+        return [(root._replace(value=list_key), root)]
+    for key, value in root.value.pairs:
+        if _is(key, "format_version"):
+            _refuse_newer(value)
+    return [(key, value) for key, value in root.value.pairs if not _is(key, "$schema")]
+
+
+def _refuse_newer(version: Node) -> None:
+    """Comes first, or a newer format's keys would be reported as misspellings."""
+    number = re.match(r"\d{1,9}(\.\d+)?", clean_name(str(version.value)))
+    if number and float(number[0]) > FORMAT_VERSION:
+        raise version.fault(
+            f"format_version {excerpt(number[0])} is newer than {FORMAT_VERSION}, "
+            "the latest that this release reads; upgrade planner-exec"
+        )
+
+
+def _is(key: Node, name: str) -> bool:
+    return isinstance(key.value, str) and folded(key.value) == folded(name)

@@ -1,0 +1,203 @@
+"""Fits what was written to a model, led by the types of the model's fields."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
+
+from pydantic import BaseModel, ValidationError
+
+from planner_exec.errors import InputError, unknown
+from planner_exec.worlds.escape.loading.spelling import clean_name, clean_prose, folded
+from planner_exec.worlds.escape.loading.tree import Bare, Entries, Node, excerpt
+from planner_exec.worlds.escape.stage import Name
+
+Model = TypeVar("Model", bound=BaseModel)
+Steps = tuple[str, ...]
+
+# These hold a name but may be empty, so their type does not tell them from prose.
+_OPTIONAL_NAMES = frozenset({"name", "id", "area", "keep", "required_item"})
+_TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
+    ("false", "no", "off", "0"), False
+)
+_JSON_SCALAR = re.compile(r"true|false|-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?(e[-+]?[0-9]{1,2})?")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class _Field(NamedTuple):
+    key: str
+    annotation: Any
+
+
+def fit(model: type[Model], node: Node, path: Steps = ()) -> Model:
+    if not isinstance(node.value, Entries):
+        raise _expected("keys and values", node, path)
+    fields = _fields(model)
+    written: dict[str, Node] = {}
+    values = {}
+    for text, key, child in _entries(node.value, path):
+        field = fields.get(folded(text))
+        if field is None:
+            known = dict.fromkeys(field.key for field in fields.values())
+            raise key.fault(unknown("key", excerpt(text), known), path)
+        if field.key in written:
+            raise _repeated(field.key, written[field.key], key, path)
+        written[field.key] = key
+        value = _fitted(field.annotation, child, (*path, repr(field.key)))
+        if value is not None:
+            values[field.key] = value
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        raise _invalid(error, node, written, path) from error
+
+
+@cache
+def _fields(model: type[BaseModel]) -> dict[str, _Field]:
+    """By each folded spelling of their keys."""
+    fields = {}
+    for name, info in model.model_fields.items():
+        is_name = name in _OPTIONAL_NAMES and info.annotation is str
+        annotation = Name if is_name else info.rebuild_annotation()
+        field = _Field(info.alias or name, annotation)
+        fields[folded(name)] = fields[folded(field.key)] = field
+    return fields
+
+
+def _fitted(annotation: Any, node: Node, path: Steps) -> Any:
+    """The value in the form that its type wants, or None if it is as good as absent."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if node.value is None:
+        return None
+    if origin is Annotated:
+        if arguments[0] is str:  # The format constrains names, and never prose.
+            return clean_name(_text(node, path)) or None
+        return _fitted(arguments[0], node, path)
+    if annotation is str:
+        return clean_prose(_text(node, path))
+    if isinstance(node.value, str) and not node.value.strip():
+        return None
+    if annotation is bool:
+        return _truth(node, path)
+    if origin is Literal and isinstance(node.value, str):
+        choices = {folded(str(choice)): choice for choice in arguments}
+        return choices.get(folded(node.value), str(node.value))
+    if origin in (Union, UnionType) and len(kinds := set(arguments) - {NoneType}) == 1:
+        return _fitted(kinds.pop(), node, path)
+    if origin is list or (origin is tuple and arguments[-1] is ...):
+        return _elements(arguments[0], node, path)
+    if _is_model(annotation):
+        return fit(annotation, node, path)
+    return _free_form(node, path)
+
+
+def _elements(annotation: Any, node: Node, path: Steps) -> list[Any]:
+    children = node.value if isinstance(node.value, list) else [node]
+    fitted = (
+        _fitted(annotation, child, _element_path(annotation, child, position, path))
+        for position, child in enumerate(children, 1)
+    )
+    return [value for value in fitted if value is not None]
+
+
+def _element_path(annotation: Any, node: Node, position: int, path: Steps) -> Steps:
+    """Speaks as a designer would: object 'tank', reaction 2."""
+    if not _is_model(annotation):
+        return (*path, f"entry {position}")
+    noun = re.split("(?=[A-Z])", annotation.__name__)[-1].lower()
+    for key, value in node.value.pairs if isinstance(node.value, Entries) else ():
+        is_name = isinstance(key.value, str) and folded(key.value) == "name"
+        if is_name and isinstance(value.value, str) and (name := clean_name(value.value)):
+            return (*path[:-1], f"{noun} {excerpt(name)!r}")
+    return (*path[:-1], f"{noun} {position}")
+
+
+def _is_model(annotation: Any) -> bool:
+    is_class = isinstance(annotation, type) and get_origin(annotation) is None
+    return is_class and issubclass(annotation, BaseModel)
+
+
+def _text(node: Node, path: Steps) -> str:
+    match node.value:
+        case str(text) if _SURROGATE.search(text):
+            raise node.fault("the text holds half of a surrogate pair", path)
+        case str(text):
+            return str(text)
+        case []:
+            return ""
+        case [Node(str()) as only]:
+            return _text(only, path)
+    raise _expected("one piece of text", node, path)
+
+
+def _truth(node: Node, path: Steps) -> bool:
+    if isinstance(node.value, bool):
+        return node.value
+    if isinstance(node.value, str) and (word := clean_name(node.value).lower()) in _TRUTH:
+        return _TRUTH[word]
+    raise _expected("true or false", node, path)
+
+
+def _free_form(node: Node, path: Steps) -> Any:
+    """Plain data, for a field that leaves its shape to someone else."""
+    match node.value:
+        case Bare() as word if _JSON_SCALAR.fullmatch(word.lower()):
+            return json.loads(word.lower())
+        case str():
+            return unicodedata.normalize("NFC", _text(node, path))
+        case list(children):
+            return [_free_form(child, path) for child in children]
+        case Entries() as entries:
+            keys: dict[str, Node] = {}
+            values = {}
+            for text, key, child in _entries(entries, path):
+                if text in keys:
+                    raise _repeated(text, keys[text], key, path)
+                keys[text], values[text] = key, _free_form(child, (*path, repr(excerpt(text))))
+            return values
+    return node.value
+
+
+def _entries(entries: Entries, path: Steps) -> Iterator[tuple[str, Node, Node]]:
+    for key, value in entries.pairs:
+        if not isinstance(key.value, str):
+            raise _expected("a key", key, path)
+        yield _text(key, path), key, value
+
+
+def _expected(wanted: str, node: Node, path: Steps) -> InputError:
+    match node.value:
+        case str(text):
+            found = repr(excerpt(text))
+        case list():
+            found = "a list"
+        case Entries():
+            found = "keys and values"
+        case constant:
+            found = json.dumps(constant)
+    return node.fault(f"expected {wanted}, found {found}", path)
+
+
+def _repeated(name: str, first: Node, second: Node, path: Steps) -> InputError:
+    where = f"on line {first.line}" + (f" of {first.file}" if first.file != second.file else "")
+    return second.fault(f"the key {excerpt(name)!r} is given twice, first {where}", path)
+
+
+def _invalid(
+    error: ValidationError, node: Node, written: dict[str, Node], path: Steps
+) -> InputError:
+    first = error.errors()[0]
+    cause = first["msg"].removeprefix("Value error, ")
+    if not first["loc"]:
+        return node.fault(cause, path)
+    key, *inner = first["loc"]
+    place = written.get(str(key), node)
+    if first["type"] == "missing" and not inner:
+        return place.fault(f"{key!r} is {'empty' if key in written else 'missing'}", path)
+    if first["type"] == "too_short":
+        cause = f"expected a list of {first['ctx']['min_length']} or more"
+    steps = (f"entry {step + 1}" if isinstance(step, int) else repr(step) for step in inner)
+    return place.fault(cause, (*path, repr(key), *steps))

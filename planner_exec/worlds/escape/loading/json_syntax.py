@@ -1,0 +1,79 @@
+"""JSON, with comments and trailing commas."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from planner_exec.worlds.escape.loading.limits import Tally
+from planner_exec.worlds.escape.loading.tree import Bare, Entries, Node, fault
+
+_TOKEN = re.compile(
+    r"""[ \t\n:]*+(?:
+        (?P<value>"(?:[^"\\]++|\\.)*+"?|[\w.+-]+)
+      | (?P<open>[\[{]) | (?P<close>[\]}]) | (?P<comma>,)
+      | (?P<blank>(?://|\#)[^\n]*|/\*.*?\*/|[^\S\n]+)
+      | (?P<stray>.|\Z))""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def read_json(text: str, file: str) -> Node:
+    strict, lines = _scan(text, file)
+    try:
+        data = json.loads(
+            strict,
+            strict=False,
+            object_pairs_hook=tuple,
+            parse_int=Bare,
+            parse_float=Bare,
+        )
+    except json.JSONDecodeError as error:
+        cause = f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
+        raise fault(file, error.lineno, cause) from error
+    return _located(data, file, iter(lines))
+
+
+def _scan(text: str, file: str) -> tuple[str, list[int]]:
+    """The text with what `json` refuses blanked out, and the line of each key and value."""
+    tally = Tally(file)
+    lines: list[int] = []
+    pieces: list[str] = []
+    line, depth, counted, copied = 1, 0, 0, 0
+    open_comma: int | None = None
+    for token in _TOKEN.finditer(text):
+        kind = token.lastgroup or "stray"
+        start, end = token.span(kind)
+        line += text.count("\n", counted, start)
+        counted = start
+        if kind in ("value", "open"):
+            depth += kind == "open"
+            tally.add(line, depth)
+            lines.append(line)
+            open_comma = None
+        elif kind == "blank":
+            tally.add(line, depth)
+            pieces += text[copied:start], re.sub(".", " ", token[kind])
+            copied = end
+        elif kind == "comma" and open_comma is None:
+            pieces += text[copied:start], ","
+            copied, open_comma = end, len(pieces) - 1
+        elif kind == "close" and depth:
+            depth -= 1
+            if open_comma is not None:
+                pieces[open_comma], open_comma = " ", None
+        else:
+            break  # The end, or a mistake that `json` will describe.
+    return "".join((*pieces, text[copied:])), lines
+
+
+def _located(data: Any, file: str, lines: Iterator[int]) -> Node:
+    """Walks `data` in the order it was written, which is the order of `lines`."""
+    line = next(lines)
+    if isinstance(data, tuple):
+        data = Entries([(_located(k, file, lines), _located(v, file, lines)) for k, v in data])
+    elif isinstance(data, list):
+        data = [_located(element, file, lines) for element in data]
+    elif isinstance(data, float):
+        raise fault(file, line, f"not valid JSON: {json.dumps(data)} is not a value")
+    return Node(data, file, line)

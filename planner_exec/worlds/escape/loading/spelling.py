@@ -1,0 +1,24 @@
+"""One spelling for the keys, names and prose that people type in many."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from planner_exec.text import name_key, one_line
+
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+
+
+def clean_name(text: str) -> str:
+    return one_line(unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)))
+
+
+def clean_prose(text: str) -> str:
+    """Full-width characters and Japanese punctuation are the author's, and stay."""
+    return unicodedata.normalize("NFC", text).strip()
+
+
+@lru_cache(maxsize=256)
+def folded(word: str) -> str:
+    """What `keep item`, `keep_item` and `KeepItem` share."""
+    return re.sub("[ _-]", "", name_key(clean_name(word)))

@@ -1,0 +1,36 @@
+"""What every syntax is read into: values that know where they were written."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from planner_exec.errors import InputError
+from planner_exec.text import one_line, printable
+
+
+class Bare(str):
+    """A word or number without quotes. Its field decides whether `no` is a name or false."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entries:
+    """A mapping as written, so that a repeated key can still be seen."""
+
+    pairs: list[tuple["Node", "Node"]]
+
+
+class Node(NamedTuple):
+    value: "str | bool | list[Node] | Entries | None"
+    file: str
+    line: int
+
+    def fault(self, cause: str, path: tuple[str, ...] = ()) -> InputError:
+        return fault(self.file, self.line, cause, path)
+
+
+def fault(file: str, line: int | None, cause: str, path: tuple[str, ...] = ()) -> InputError:
+    place = ", ".join((file, *([f"line {line}"] if line else []), *path))
+    return InputError(printable(one_line(f"{place}: {cause}")))
+
+
+def excerpt(text: str) -> str:
+    return text if len(text) <= 60 else f"{text[:57]}..."

@@ -1,0 +1,131 @@
+"""YAML, from the parser's events: `no` and `007` stay as written, and no alias is expanded."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import yaml
+
+from planner_exec.errors import InputError
+from planner_exec.worlds.escape.loading.limits import Tally
+from planner_exec.worlds.escape.loading.tree import Bare, Entries, Node, excerpt, fault
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_NULLS = ("", "~", "null", "Null", "NULL")
+_TAG = "tag:yaml.org,2002:"
+_TAGS = (
+    None,
+    "!",
+    *(_TAG + kind for kind in ("str", "int", "float", "bool", "null", "seq", "map")),
+)
+
+
+class _Anchored(NamedTuple):
+    """A value, and what each use of it counts against the limits."""
+
+    node: Node
+    height: int
+    values: int
+    characters: int
+
+
+def read_yaml(text: str, file: str) -> Node:
+    try:
+        return _Composer(yaml.parse(text, _LOADER), file).document()
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        cause = f"not valid YAML: {error.problem}"
+        if line and "\t" in "".join(text.split("\n")[line - 1 : line]):
+            cause += "; indent with spaces, not tabs"
+        elif error.context_mark:
+            cause += f" {error.context} from line {error.context_mark.line + 1}"
+        raise fault(file, line, cause) from error
+    except (yaml.YAMLError, UnicodeError) as error:
+        raise fault(file, None, f"not valid YAML: {error}") from error
+
+
+class _Composer:
+    def __init__(self, events: Iterator[Any], file: str) -> None:
+        self.events = events
+        self.file = file
+        self.tally = Tally(file)
+        self.anchors: dict[str, _Anchored] = {}
+
+    def document(self) -> Node:
+        found = Node(None, self.file, 1)
+        for event in self.events:
+            if isinstance(event, yaml.NodeEvent):
+                node, _ = self._node(event, 0)
+                if found.value is None:
+                    found = node
+                elif node.value is not None:
+                    raise node.fault("a second YAML document; a file holds one stage")
+        return found
+
+    def _node(self, event: Any, depth: int) -> tuple[Node, int]:
+        """The value that `event` begins, and how many levels it holds."""
+        line = event.start_mark.line + 1
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(str(event.anchor), line, depth)
+        if event.tag not in _TAGS:
+            raise fault(self.file, line, f"the YAML tag {excerpt(event.tag)!r} is not plain data")
+        values, characters = self.tally.values, self.tally.characters
+        if isinstance(event, yaml.ScalarEvent):
+            self.tally.add(line, depth, characters=len(event.value))
+            node, height = Node(_scalar(event), self.file, line), 0
+        else:
+            self.tally.add(line, depth + 1)
+            children, height = self._children(depth + 1)
+            is_mapping = isinstance(event, yaml.MappingStartEvent)
+            node = Node(self._merged(children) if is_mapping else children, self.file, line)
+        if event.anchor:
+            size = (self.tally.values - values, self.tally.characters - characters)
+            self.anchors[event.anchor] = _Anchored(node, height, *size)
+        return node, height
+
+    def _children(self, depth: int) -> tuple[list[Node], int]:
+        children, tallest = [], 0
+        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+            child, height = self._node(event, depth)
+            children.append(child)
+            tallest = max(tallest, height)
+        return children, tallest + 1
+
+    def _alias(self, anchor: str, line: int, depth: int) -> tuple[Node, int]:
+        if anchor not in self.anchors:
+            cause = f"the alias *{excerpt(anchor)} must come after the whole of what it names"
+            raise fault(self.file, line, cause)
+        node, height, values, characters = self.anchors[anchor]
+        try:
+            self.tally.add(line, depth + height, values, characters)
+        except InputError as error:
+            raise InputError(f"{error} once its aliases are expanded") from None
+        return node, height
+
+    @staticmethod
+    def _merged(children: list[Node]) -> Entries:
+        """A mapping's own entries, then those that `<<` brings and it does not override."""
+        pairs = []
+        sources: list[Node] = []
+        for key, value in zip(children[::2], children[1::2], strict=True):
+            if isinstance(key.value, Bare) and key.value == "<<":
+                sources += value.value if isinstance(value.value, list) else [value]
+            else:
+                pairs.append((key, value))
+        taken = {key.value for key, _ in pairs if isinstance(key.value, str)} if sources else set()
+        for source in sources:
+            if not isinstance(source.value, Entries):
+                raise source.fault("<< can only merge mappings")
+            brought = [
+                (key, value)
+                for key, value in source.value.pairs
+                if not (isinstance(key.value, str) and key.value in taken)
+            ]
+            pairs += brought
+            taken.update(key.value for key, _ in brought if isinstance(key.value, str))
+        return Entries(pairs)
+
+
+def _scalar(event: yaml.ScalarEvent) -> str | None:
+    if event.tag == _TAG + "str" or (event.style and not event.tag):
+        return str(event.value)
+    return None if event.value in _NULLS else Bare(event.value)
