@@ -5,6 +5,7 @@ import pytest
 
 from planner_exec.errors import InputError
 from planner_exec.text import name_key
+from planner_exec.worlds.escape.checking import check
 from planner_exec.worlds.escape.generating import MAX_LENGTH, generate_stage
 from planner_exec.worlds.escape.generating.dice import Dice
 from planner_exec.worlds.escape.generating.wording import Names, load_wording
@@ -67,6 +68,16 @@ def test_the_route_wins_in_the_length_asked_with_little_in_view_or_in_hand(langu
 def test_a_plain_search_finds_no_shortcut_and_no_softlock(length, language):
     for seed in range(3):
         assert search(generate_stage(length, seed, language)) == (length, [])
+
+
+@in_both_languages
+@pytest.mark.parametrize("length", [1, 7, 60, 500])
+def test_the_checker_proves_it_sound(length, language):
+    verdict = check(generate_stage(length, seed=length, language=language))
+    assert verdict.exhaustive
+    assert verdict.shortest == length
+    assert not verdict.softlocks
+    assert not verdict.problems
 
 
 @in_both_languages
