@@ -1,0 +1,42 @@
+"""`check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from planner_exec.cli.terminal import Exit, JsonOption, StageArgument, Terminal
+from planner_exec.errors import InputError
+from planner_exec.notation import written
+from planner_exec.text import one_line
+
+
+def check(
+    stage: StageArgument,
+    chart: Annotated[
+        Path | None,
+        typer.Option(help="Write the puzzle dependency chart: SVG for .svg, else Mermaid text."),
+    ] = None,
+    max_states: Annotated[
+        int | None, typer.Option(min=1, help="Stop each search after this many states.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Prove that a stage can be won and cannot be ruined, with no model."""
+    from planner_exec.worlds.escape.checking import checker
+
+    verdict = checker.check(stage, max_states=max_states or checker.MAX_STATES)
+    if chart:
+        drawing = verdict.svg() if chart.suffix.lower() == ".svg" else verdict.mermaid()
+        try:
+            chart.write_text(drawing, encoding="utf-8")
+        except OSError as error:
+            raise InputError(f"cannot write {chart}: {error.strerror}") from error
+    terminal = Terminal(as_json)
+    if verdict.solution:
+        terminal.say("A shortest solution:" if verdict.shortest else "A solution:")
+    for number, action in enumerate(verdict.solution, 1):
+        terminal.say(one_line(f"{number}. {written(action)}"))
+    terminal.say(repr(verdict))
+    terminal.result(verdict.summary())
+    raise typer.Exit(Exit.NEGATIVE if verdict.has_errors else Exit.SUCCESS)

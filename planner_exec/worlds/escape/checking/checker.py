@@ -1,0 +1,93 @@
+"""Put every question to a stage, and gather the answers."""
+
+from contextlib import suppress
+from os import PathLike
+from typing import NamedTuple
+
+from planner_exec.errors import InputError
+from planner_exec.notation import written
+from planner_exec.worlds.escape.checking.definitions import dangling, described, duplicates
+from planner_exec.worlds.escape.checking.notes import noted_route, stale_notes
+from planner_exec.worlds.escape.checking.puzzle import Move, Puzzle, members
+from planner_exec.worlds.escape.checking.reachability import (
+    unreachable,
+    unreachable_moves,
+    why_unsolvable,
+)
+from planner_exec.worlds.escape.checking.reduction import Reducer
+from planner_exec.worlds.escape.checking.search import Allowance, CutShort, Solver
+from planner_exec.worlds.escape.checking.shortcuts import shortcuts
+from planner_exec.worlds.escape.checking.softlocks import SoftlockSearch
+from planner_exec.worlds.escape.checking.verdict import Problem, Softlock, Verdict, some
+from planner_exec.worlds.escape.loading import load_stage
+from planner_exec.worlds.escape.stage import Stage
+
+MAX_STATES = 20_000
+
+
+class _Answer(NamedTuple):
+    solvable: bool | None
+    solution: list[Move]
+    proved: bool
+
+
+def check(stage: Stage | str | PathLike[str], *, max_states: int = MAX_STATES) -> Verdict:
+    """Whether a stage can be won, how fast, whether a player can ruin it, and what else is amiss.
+
+    Each search stops after `max_states` states, and the verdict then claims only what it proved.
+    """
+    if max_states < 1:
+        raise InputError(f"max_states must be at least 1, not {max_states}")
+    if not isinstance(stage, Stage):
+        stage = load_stage(stage)
+    puzzle = Puzzle(stage)
+    reducer = Reducer(puzzle)
+    solver = Solver(reducer, puzzle.winning)
+    solvable, solution, proved = _solve(puzzle, solver, max_states)
+    unsettled = [] if proved else ["the shortest solution" if solvable else "whether it can be won"]
+    problems: list[Problem] = []
+    fatal_paths: list[list[Move]] = []
+    if solvable:
+        try:
+            fatal_paths = SoftlockSearch(reducer, solver, max_states).run()
+        except CutShort:
+            unsettled.append("whether a player can ruin it")
+        problems += (_softlock(reducer, path) for path in fatal_paths)
+        problems += shortcuts(puzzle, solution, noted_route(stage.notes))
+    elif proved:
+        message = f"The stage cannot be won: {why_unsolvable(puzzle)}"
+        problems.append(Problem("unsolvable", "error", message))
+    problems += dangling(puzzle)
+    problems += duplicates(stage, puzzle)
+    problems += unreachable(puzzle, unreachable_moves(reducer, solution, Allowance(max_states)))
+    problems += stale_notes(stage.notes, puzzle)
+    if unsettled:
+        message = f"The search stopped at {max_states:,} states. Not settled: {some(unsettled)}."
+        problems.append(Problem("cut-short", "warning", message))
+    return Verdict(
+        stage=stage,
+        solvable=solvable,
+        shortest=len(solution) if solvable and proved else None,
+        solution=[move.action for move in solution],
+        softlocks=[Softlock([move.action for move in path]) for path in fatal_paths],
+        exhaustive=not unsettled,
+        problems=sorted(problems, key=lambda problem: problem.severity != "error"),
+    )
+
+
+def _solve(puzzle: Puzzle, solver: Solver, max_states: int) -> _Answer:
+    for shortest in (True, False):
+        with suppress(CutShort):
+            way = solver.solve(puzzle.start, Allowance(max_states), shortest=shortest)
+            return _Answer(way is not None, way or [], proved=shortest or way is None)
+    return _Answer(None, [], proved=False)
+
+
+def _softlock(reducer: Reducer, path: list[Move]) -> Problem:
+    puzzle, fatal = reducer.puzzle, path[-1]
+    before = puzzle.positions(path)[-2]
+    useful = reducer.future(before, puzzle.winning, with_harm=False).moves & ~fatal.bit
+    lost = [described(puzzle.facts[f]) for f in members(fatal.takes) if puzzle.needers[f] & useful]
+    cause = f": it takes away {some(lost)}" if lost else ""
+    message = f"{written(fatal.action)} can leave the stage unwinnable{cause}."
+    return Problem("softlock", "error", message)

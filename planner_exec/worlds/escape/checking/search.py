@@ -1,0 +1,77 @@
+"""Ways to a goal."""
+
+import heapq
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+from planner_exec.worlds.escape.checking.landmarks import landmarks
+from planner_exec.worlds.escape.checking.puzzle import Move, Position
+from planner_exec.worlds.escape.checking.reduction import Future, Reducer
+
+
+class CutShort(Exception):
+    """A search has looked at all the states that it may."""
+
+
+@dataclass
+class Allowance:
+    states: int
+
+    def spend(self) -> None:
+        if self.states <= 0:
+            raise CutShort
+        self.states -= 1
+
+
+class Trail(NamedTuple):
+    """A position and the way to it."""
+
+    at: Position
+    length: int = 0
+    last: "tuple[Trail, Move] | None" = None
+
+    def then(self, move: Move, at: Position) -> "Trail":
+        return Trail(at, self.length + 1, (self, move))
+
+    def moves(self) -> list[Move]:
+        path, trail = [], self
+        while trail.last:
+            trail, move = trail.last
+            path.append(move)
+        return path[::-1]
+
+
+class Solver:
+    """Finds a way to make any one of the moves in `goals`."""
+
+    def __init__(self, reducer: Reducer, goals: int) -> None:
+        self._reducer, self._puzzle, self._goals = reducer, reducer.puzzle, goals
+        self._unavoidable, self._choices = landmarks(self._puzzle, reducer.before, goals)
+
+    def solve(self, start: Position, allowance: Allowance, *, shortest: bool) -> list[Move] | None:
+        """A* if the way must be shortest, and greedy otherwise. None proves that there is none."""
+        order = count()
+        frontier = [(0, 0, next(order), Trail(start))]
+        best: dict[Future, int] = {}
+        while frontier:
+            trail = heapq.heappop(frontier)[-1]
+            if trail.at.fired & self._goals:
+                return trail.moves()
+            allowance.spend()
+            future = self._reducer.future(trail.at, self._goals, with_harm=False)
+            if future in best and (not shortest or best[future] <= trail.length):
+                continue
+            best[future] = trail.length
+            for move in self._reducer.towards(trail.at, future, self._goals):
+                if move.wins and not move.bit & self._goals:
+                    continue
+                step = trail.then(move, self._puzzle.after(trail.at, move))
+                estimate = self._at_least(step.at) + (step.length if shortest else 0)
+                heapq.heappush(frontier, (estimate, -step.length, next(order), step))
+        return None
+
+    def _at_least(self, at: Position) -> int:
+        """A lower bound on the moves that are left."""
+        unmade = sum(not choice & at.fired for choice in self._choices)
+        return (self._unavoidable & ~at.fired).bit_count() + unmade
