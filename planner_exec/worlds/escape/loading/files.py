@@ -16,6 +16,7 @@ COMBINATIONS = "item_combinations"
 
 _SYNTAXES = {".json": "json", ".jsonc": "json", ".yaml": "yaml", ".yml": "yaml", ".py": "python"}
 _ASSIGNMENT = re.compile(rf"^({OBJECTS}|{COMBINATIONS}) *(:[\w\[\], .]+)?=", re.MULTILINE)
+_FENCE = re.compile(r"(\s*)```\w*")
 _JSON_START = re.compile(r"\s*(\[|\{|//|/\*)")
 
 
@@ -56,7 +57,7 @@ def read(path: Path) -> Node:
         data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise fault(file, None, TOO_LARGE)
-    text = decode(data, file)
+    text = _unfenced(decode(data, file))
     if not text.strip():
         return Node(None, file, 1)
     syntax = _SYNTAXES.get(path.suffix.lower()) or _guess_syntax(text)
@@ -66,6 +67,14 @@ def read(path: Path) -> Node:
 
         return read_yaml(text, file)
     return read_python(text, file) if syntax == "python" else read_json(text, file)
+
+
+def _unfenced(text: str) -> str:
+    """A stage copied from a chat or a page often comes in its Markdown fence. Lines stay put."""
+    opening = _FENCE.match(text)
+    if opening and text.rstrip().endswith("\n```"):
+        return opening[1] + text[opening.end() :].rstrip().removesuffix("```")
+    return text
 
 
 def _guess_syntax(text: str) -> str:

@@ -69,9 +69,9 @@ def _fields(model: type[BaseModel]) -> dict[str, _Field]:
 
 def _fitted(annotation: Any, node: Node, path: Steps) -> Any:
     """The value in the form that its type wants, or None if it is as good as absent."""
-    origin, arguments = get_origin(annotation), get_args(annotation)
     if node.value is None:
         return None
+    origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         if arguments[0] is str:  # The format constrains names, and never prose.
             return clean_name(_text(node, path)) or None
@@ -84,7 +84,7 @@ def _fitted(annotation: Any, node: Node, path: Steps) -> Any:
         return _truth(node, path)
     if origin is Literal and isinstance(node.value, str):
         choices = {folded(str(choice)): choice for choice in arguments}
-        return choices.get(folded(node.value), str(node.value))
+        return choices.get(folded(node.value).removesuffix(".0"), str(node.value))
     if origin in (Union, UnionType) and len(kinds := set(arguments) - {NoneType}) == 1:
         return _fitted(kinds.pop(), node, path)
     if origin is list or (origin is tuple and arguments[-1] is ...):

@@ -7,10 +7,15 @@ from functools import lru_cache
 from planner_exec.text import name_key, one_line
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_OTHER_WIDTH = re.compile("[\uff01-\uffee]+")
 
 
 def clean_name(text: str) -> str:
-    return one_line(unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)))
+    """Only widths are folded: NFKC throughout would also rewrite ① and ㎡."""
+    if not text.isascii():
+        text = _OTHER_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    return one_line(text)
 
 
 def clean_prose(text: str) -> str:

@@ -1,16 +1,20 @@
 """YAML, from the parser's events: `no` and `007` stay as written, and no alias is expanded."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import yaml
 
 from planner_exec.errors import InputError
-from planner_exec.worlds.escape.loading.limits import Tally
+from planner_exec.worlds.escape.loading.limits import TOO_DEEP, Tally
 from planner_exec.worlds.escape.loading.tree import Bare, Entries, Node, excerpt, fault
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
+# Pasted text has no-break and full-width spaces in its indents and after its keys.
+_LAYOUT = re.compile(r"^[ \xa0-]*+(?:[A-Za-z0-9_ ]++:[\xa0\u3000])?", re.MULTILINE)
+_PLAIN_SPACES = str.maketrans("\xa0\u3000", "  ")
 _TAG = "tag:yaml.org,2002:"
 _TAGS = (
     None,
@@ -29,18 +33,26 @@ class _Anchored(NamedTuple):
 
 
 def read_yaml(text: str, file: str) -> Node:
+    if "\xa0" in text or "\u3000" in text:
+        text = _LAYOUT.sub(_with_plain_spaces, text)
     try:
         return _Composer(yaml.parse(text, _LOADER), file).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         cause = f"not valid YAML: {error.problem}"
-        if line and "\t" in "".join(text.split("\n")[line - 1 : line]):
+        if "nesting depth" in cause:
+            cause = TOO_DEEP
+        elif line and "\t" in "".join(text.split("\n")[line - 1 : line]):
             cause += "; indent with spaces, not tabs"
         elif error.context_mark:
             cause += f" {error.context} from line {error.context_mark.line + 1}"
         raise fault(file, line, cause) from error
     except (yaml.YAMLError, UnicodeError) as error:
         raise fault(file, None, f"not valid YAML: {error}") from error
+
+
+def _with_plain_spaces(layout: re.Match[str]) -> str:
+    return layout[0].translate(_PLAIN_SPACES)
 
 
 class _Composer:
