@@ -70,6 +70,9 @@ class Position(NamedTuple):
     """Each copy of an item beyond the first, sorted."""
     fired: int = 0
 
+    def held(self, item: int) -> int:
+        return (self.facts >> item & 1) + self.spares.count(item)
+
 
 class Puzzle:
     def __init__(self, stage: Stage) -> None:
@@ -88,6 +91,7 @@ class Puzzle:
         self.facts = list(self._numbers)
         self.item_facts = union(1 << n for n, fact in enumerate(self.facts) if fact.kind == "item")
         self.winning = union(move.bit for move in self.moves if move.wins)
+        self.repeating = union(move.bit for move in self.moves if move.repeats)
         self.needers = self.by_fact(move.needs for move in self.moves)
         self.givers = self.by_fact(move.gives for move in self.moves)
         self.takers = self.by_fact(move.takes for move in self.moves)

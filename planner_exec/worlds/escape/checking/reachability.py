@@ -7,7 +7,7 @@ import networkx as nx
 
 from planner_exec.notation import written
 from planner_exec.worlds.escape.checking.definitions import defined_names, described, suggestion
-from planner_exec.worlds.escape.checking.puzzle import Move, Puzzle, members, union
+from planner_exec.worlds.escape.checking.puzzle import Fact, Move, Puzzle, members, union
 from planner_exec.worlds.escape.checking.reduction import Reducer
 from planner_exec.worlds.escape.checking.search import Allowance, CutShort, Solver
 from planner_exec.worlds.escape.checking.verdict import Problem, some
@@ -79,7 +79,7 @@ def _missing_link(puzzle: Puzzle) -> str:
     """Follows what the win lacks back to something that has no source, or round a cycle."""
     reached = puzzle.start.facts | union(move.gives for move in puzzle.possible)
     lacks: nx.DiGraph[int] = nx.DiGraph()
-    goal = puzzle.facts.index(("item", GOAL))
+    goal = puzzle.facts.index(Fact("item", GOAL))
     lacks.add_node(goal)
     for move in puzzle.moves:
         for given in members(move.gives & ~reached):

@@ -50,7 +50,7 @@ class Reducer:
 
     def towards(self, at: Position, future: Future, goals: int) -> list[Move]:
         """Moves, one of which begins a shortest way to a goal if there is any way."""
-        return self._stubborn(at, future.moves, goals & future.moves, self._threatens)
+        return self._stubborn(at, future.moves, goals & future.moves, both_ways=False)
 
     def onwards(self, at: Position, future: Future) -> list[Move]:
         """Moves that between them keep every ending within reach, the bad ones too."""
@@ -59,13 +59,13 @@ class Reducer:
         for seed in allowed:
             if len(fewest) == 1:
                 break
-            moves = self._stubborn(at, future.moves, seed.bit, self._clashes)
+            moves = self._stubborn(at, future.moves, seed.bit, both_ways=True)
             # Going round in a circle could put the other moves off for ever.
             if len(moves) < len(fewest) and not any(m.bit & self._circular for m in moves):
                 fewest = moves
         return fewest
 
-    def _stubborn(self, at: Position, among: int, seeds: int, clashes: list[int]) -> list[Move]:
+    def _stubborn(self, at: Position, among: int, seeds: int, *, both_ways: bool) -> list[Move]:
         """The allowed moves of a set that no move outside it can enable or clash with."""
         chosen, done, allowed = seeds, 0, []
         while pending := chosen & ~done:
@@ -73,11 +73,24 @@ class Reducer:
             for move in self.puzzle.each(pending):
                 if self.puzzle.allows(at, move):
                     allowed.append(move)
-                    chosen |= clashes[move.index] & among
+                    chosen |= self._in_the_way(at, move, among, both_ways)
                 elif not self.before[move.index] & chosen & ~at.fired:
                     options = (enablers & among & ~chosen for enablers in self._enablers(at, move))
                     chosen |= min(options, key=int.bit_count)
         return allowed
+
+    def _in_the_way(self, at: Position, move: Move, among: int, both_ways: bool) -> int:
+        """The moves that this one can stop and, if asked, those that can stop it."""
+        puzzle = self.puzzle
+        others = (self._clashes if both_ways else self._threatens)[move.index]
+        for item in members(move.needs & puzzle.item_facts):
+            users = puzzle.needers[item] & among
+            if users & puzzle.repeating or at.held(item) < users.bit_count():
+                if item in move.consumed and not move.wins:
+                    others |= users
+                elif both_ways:
+                    others |= puzzle.takers[item]
+        return others & among
 
     def _enablers(self, at: Position, move: Move) -> list[int]:
         """For each thing that stops the move, the moves that can put it right."""
@@ -89,14 +102,14 @@ class Reducer:
         return options
 
     def _threats(self) -> list[int]:
-        """For each move, those that it can stop, or whose order with it changes what is seen."""
+        """For each move, those that it can stop or undo by showing, hiding or happening."""
         puzzle = self.puzzle
         overtaken = puzzle.by_fact(union(r.requires for r in m.rivals) for m in puzzle.moves)
         flags = ~puzzle.item_facts
         return [
             0
             if move.wins
-            else union(puzzle.needers[fact] for fact in members(move.takes))
+            else union(puzzle.needers[fact] for fact in members(move.takes & flags))
             | union(puzzle.givers[fact] for fact in members(move.takes & flags))
             | union(puzzle.takers[fact] | overtaken[fact] for fact in members(move.gives & flags))
             for move in puzzle.moves

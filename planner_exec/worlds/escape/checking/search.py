@@ -6,7 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from planner_exec.worlds.escape.checking.landmarks import landmarks
-from planner_exec.worlds.escape.checking.puzzle import Move, Position
+from planner_exec.worlds.escape.checking.puzzle import Move, Position, members
 from planner_exec.worlds.escape.checking.reduction import Future, Reducer
 
 
@@ -48,6 +48,7 @@ class Solver:
     def __init__(self, reducer: Reducer, goals: int) -> None:
         self._reducer, self._puzzle, self._goals = reducer, reducer.puzzle, goals
         self._unavoidable, self._choices = landmarks(self._puzzle, reducer.before, goals)
+        self._stocks = self._counted_items()
 
     def solve(self, start: Position, allowance: Allowance, *, shortest: bool) -> list[Move] | None:
         """A* if the way must be shortest, and greedy otherwise. None proves that there is none."""
@@ -73,5 +74,21 @@ class Solver:
 
     def _at_least(self, at: Position) -> int:
         """A lower bound on the moves that are left."""
-        unmade = sum(not choice & at.fired for choice in self._choices)
-        return (self._unavoidable & ~at.fired).bit_count() + unmade
+        unavoidable = self._unavoidable & ~at.fired
+        moves = unavoidable.bit_count()
+        for choice in self._choices:
+            lacking = 0
+            if (item := self._stocks.get(choice)) is not None:
+                lacking = (self._puzzle.takers[item] & unavoidable).bit_count() - at.held(item)
+            moves += max(lacking, not choice & at.fired)
+        return moves
+
+    def _counted_items(self) -> dict[int, int]:
+        """Items that come one at a time, by the set of moves that give them."""
+        puzzle = self._puzzle
+        return {
+            puzzle.givers[item]: item
+            for item in members(puzzle.item_facts)
+            if puzzle.givers[item] in self._choices
+            and all(move.gained.count(item) == 1 for move in puzzle.each(puzzle.givers[item]))
+        }

@@ -49,6 +49,14 @@ def test_alternatives_do_not_multiply_the_states():
     assert (verdict.shortest, verdict.exhaustive, verdict.problems) == (61, True, [])
 
 
+def test_copies_of_one_item_do_not_multiply_the_states():
+    purses = [thing(f"purse {n}", reaction("", "coin")) for n in range(40)]
+    slots = [thing(f"slot {n}", reaction("coin", id=f"paid {n}")) for n in range(40)]
+    door = thing("door", reaction("", "goal", requires=[f"paid {n}" for n in range(40)]))
+    verdict = check(stage(*purses, *slots, door), max_states=500)
+    assert (verdict.shortest, verdict.exhaustive, verdict.problems) == (81, True, [])
+
+
 def test_a_softlock_ends_in_the_fatal_action_and_has_no_detours():
     door = thing("door", reaction("key", "goal", requires=["took 0", "took 1"]))
     verdict = check(stage(*pick_ups(2), DRAWER, WELL, door))
