@@ -13,11 +13,14 @@ if TYPE_CHECKING:
     from planner_exec.budget import Budget
     from planner_exec.environment import Action, Environment, Outcome, Parameter, Tool, View
     from planner_exec.errors import InputError
+    from planner_exec.models.prices import Price
     from planner_exec.reports.comparison import Comparison
     from planner_exec.reports.run import Run
     from planner_exec.runner import Agent
     from planner_exec.sweep import compare
     from planner_exec.trace.events import Step
+    from planner_exec.worlds.escape.checking import Verdict, check
+    from planner_exec.worlds.escape.generating import generate_stage
     from planner_exec.worlds.escape.loading import load_stage
     from planner_exec.worlds.escape.stage import Stage
 
@@ -31,12 +34,16 @@ _HOMES = {
     "InputError": "errors",
     "Outcome": "environment",
     "Parameter": "environment",
+    "Price": "models.prices",
     "Run": "reports.run",
     "Stage": "worlds.escape.stage",
     "Step": "trace.events",
     "Tool": "environment",
+    "Verdict": "worlds.escape.checking",
     "View": "environment",
+    "check": "worlds.escape.checking",
     "compare": "sweep",
+    "generate_stage": "worlds.escape.generating",
     "load_stage": "worlds.escape.loading",
 }
 
@@ -49,12 +56,16 @@ __all__ = [
     "InputError",
     "Outcome",
     "Parameter",
+    "Price",
     "Run",
     "Stage",
     "Step",
     "Tool",
+    "Verdict",
     "View",
+    "check",
     "compare",
+    "generate_stage",
     "load_stage",
 ]
 

@@ -1,5 +1,6 @@
 """Chat messages as plain values, so that traces can be read without a model library."""
 
+import json
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -21,6 +22,10 @@ class Message:
     calls: tuple[ToolCall, ...] = ()
     answers: str | None = None
     """In a tool message, the id of the call that it answers."""
+
+
+def compact_json(arguments: object) -> str:
+    return json.dumps(arguments, ensure_ascii=False, separators=(",", ":"), default=repr)
 
 
 def tool_schema(tool: Tool) -> dict[str, Any]:

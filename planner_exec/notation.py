@@ -9,6 +9,7 @@ from planner_exec.environment import Action, Outcome, Tool
 
 FAILED = "Failed: "
 FAILED_THIS_TIME = "Failed this time: "
+SUMMARISE = "Summarise the play so far."
 CHANGES = {"gained": "got", "lost": "used up", "revealed": "appeared", "removed": "gone"}
 
 _NEEDS_QUOTES = re.compile(r'[,;:|*#()\[\]"\n]|^\s|\s$|^$')

@@ -1,8 +1,9 @@
 """The agent: a strategy, a model and a budget, put to work on a world."""
 
-from collections.abc import AsyncGenerator, Iterator
-from contextlib import aclosing, closing, contextmanager
+from collections.abc import AsyncGenerator, Iterable, Iterator, Mapping
+from contextlib import ExitStack, aclosing, closing, contextmanager
 from dataclasses import asdict
+from math import inf
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,11 @@ from planner_exec.agent.settings import Settings
 from planner_exec.agent.strategies import Graph, compiled
 from planner_exec.budget import Budget
 from planner_exec.errors import InputError
-from planner_exec.models.chat import Model
-from planner_exec.models.naming import ModelChoice, open_model
+from planner_exec.models.base import Model
+from planner_exec.models.cache import ResponseCache, default_directory
+from planner_exec.models.meter import Meter
+from planner_exec.models.naming import Access, ModelChoice
+from planner_exec.models.prices import HOW_TO_PRICE, Price
 from planner_exec.reports.run import Run
 from planner_exec.trace.events import End, Event, Start
 from planner_exec.trace.writing import Trace
@@ -25,13 +29,21 @@ class Agent:
     """Plays worlds and accounts for the cost. One agent can play many runs, even at once.
 
     Args:
-        model: `offline`, `openai:NAME`, or any LangChain chat model.
+        model: `offline`, `openai:NAME`, `relay:DIR`, or any LangChain chat model.
         strategy: `planner`, or a baseline such as `full-history`.
         budget: The limits of each run.
-        base_url: Any server that speaks the OpenAI protocol.
-        timeout: Seconds that one request may take.
-        max_output_tokens: The longest reply, reasoning included.
+        memory: Who shortens facts: nobody (`extractive`), the planner in its reply (`inline`),
+            or a call of its own (`model`, which is the default where `memory_model` is given).
+        memory_model: The model that distils and summarises, if not `model`.
         memory_tokens: How much remembered text the planner is shown.
+        strong_model: Takes over from `model` while turns get nowhere.
+        base_url: Any server that speaks the OpenAI protocol. It serves every role.
+        timeout: Seconds that one request may take: 120, or a day for a relay.
+        max_output_tokens: The longest reply, reasoning included.
+        prices: Your own prices, by model name.
+        cache: The response cache's directory, True for the usual one, or False for none.
+            Left out, `openai:` models use the usual one and model objects none.
+        player: Who answers a relay, for reports to name.
         out: The directory for traces.
     """
 
@@ -41,24 +53,37 @@ class Agent:
         *,
         strategy: str = "planner",
         budget: Budget | None = None,
-        base_url: str | None = None,
-        timeout: float = Settings.timeout,
-        max_output_tokens: int = Settings.max_output_tokens,
+        memory: str | None = None,
+        memory_model: ModelChoice | None = None,
         memory_tokens: int = Settings.memory_tokens,
+        strong_model: ModelChoice | None = None,
+        base_url: str | None = None,
+        timeout: float | None = None,
+        max_output_tokens: int = Settings.max_output_tokens,
+        prices: Mapping[str, Price] | None = None,
+        cache: bool | str | PathLike[str] | None = None,
+        player: str | None = None,
         out: str | PathLike[str] = "runs",
     ) -> None:
         self.strategy = strategy
         self.graph: Graph = compiled(strategy)
-        self._choice = model
-        self._base_url = base_url
+        self._choices = {"main": model, "memory": memory_model, "strong": strong_model}
+        self._cache = cache
         self._out = Path(out)
+        self._access = Access(
+            base_url=base_url,
+            timeout=timeout,
+            prices=prices or {},
+            player=player,
+            cache_objects=bool(cache),
+        )
         self._settings = Settings(
             budget=budget or Budget(),
-            timeout=timeout,
             max_output_tokens=max_output_tokens,
+            memory=memory or (Settings.memory if memory_model is None else "model"),
             memory_tokens=memory_tokens,
         )
-        self._open_model(seed=0)  # so that bad settings fail here, not in the middle of a sweep
+        self._open_models(seed=0)  # so that bad settings fail here, not in the middle of a sweep
 
     def run(self, stage: Playable, *, seed: int = 0) -> Run:
         """Play a stage, given by name, path or object, or any other `Environment`."""
@@ -90,33 +115,55 @@ class Agent:
     @contextmanager
     def episode(self, stage: Playable, *, seed: int = 0) -> Iterator[Episode]:
         """The runtime context for driving `graph` yourself, or inside a graph of your own."""
-        model = self._open_model(seed)
-        with closing(open_world(stage)) as world:
+        models, settings = self._open_models(seed), self._settings
+        with ExitStack() as stack:
+            world = stack.enter_context(closing(open_world(stage)))
             world.reset(seed)
+            cache = self._open_cache(models.values(), stack)
             start = Start(
                 stage=world.name,
                 strategy=self.strategy,
-                model=model.name,
+                model=models["main"].name,
                 seed=seed,
                 view=world.view(),
-                settings=asdict(self._settings),
+                settings={
+                    **asdict(settings),
+                    "models": {role: model.name for role, model in models.items()},
+                    "prices": {name: asdict(price) for name, price in self._access.prices.items()},
+                },
                 world=world.definition(),
             )
-            with closing(Trace(self._out, start)) as trace:
-                episode = Episode(world, model, self._settings, trace)
-                try:
-                    yield episode
-                except Exception as error:
-                    episode.stop("error", f"{type(error).__name__}: {error}")
-                    raise
-                finally:
-                    trace.add(episode.end or End("interrupted"))
+            trace = stack.enter_context(closing(Trace(self._out, start)))
+            meter = Meter(
+                settings.budget,
+                trace,
+                output_cap=settings.max_output_tokens,
+                sample=seed,
+                cache=cache,
+            )
+            episode = Episode(world, models, meter, settings, trace)
+            try:
+                yield episode
+            except Exception as error:
+                episode.stop("error", f"{type(error).__name__}: {error}")
+                raise
+            finally:
+                trace.add(episode.end or End("interrupted"))
 
-    def _open_model(self, seed: int) -> Model:
-        settings = self._settings
-        model = open_model(
-            self._choice, seed=seed, base_url=self._base_url, timeout=settings.timeout
+    def _open_models(self, seed: int) -> dict[str, Model]:
+        chosen = {role: choice for role, choice in self._choices.items() if choice is not None}
+        models = {role: self._access.open(choice, seed) for role, choice in chosen.items()}
+        for model in models.values():
+            if self._settings.budget.cost not in (None, inf) and not (model.pricing or model.free):
+                raise InputError(
+                    f"{model.name} has no known price to hold a cost limit with; {HOW_TO_PRICE}"
+                )
+        return models
+
+    def _open_cache(self, models: Iterable[Model], stack: ExitStack) -> ResponseCache | None:
+        if self._cache is False or not any(model.identity for model in models):
+            return None
+        directory = (
+            Path(self._cache) if isinstance(self._cache, str | PathLike) else default_directory()
         )
-        if settings.budget.cost not in (None, float("inf")) and not (model.pricing or model.free):
-            raise InputError(f"{model.name} has no known price, so a cost limit cannot be held")
-        return model
+        return stack.enter_context(closing(ResponseCache(directory)))

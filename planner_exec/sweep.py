@@ -69,7 +69,7 @@ def compare(
                 task.cancel()
             await asyncio.wait(tasks)
 
-    return Comparison(blocking.wait_for(play_all()))
+    return Comparison(blocking.wait_for(play_all())).reprice()
 
 
 def _tell_apart(worlds: list[Environment]) -> None:

@@ -19,6 +19,7 @@ def isolated(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("OPENAI_", "LANGSMITH_", "LANGCHAIN_")):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache-home"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(meter, "RETRY_PAUSES", (0, 0))
 

@@ -31,7 +31,7 @@ def test_the_wheel_holds_every_source_file(tmp_path):
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_bench_runs_outside_the_checkout(tmp_path, source):
-    url = build_wheel(tmp_path).as_uri() if source == "wheel" else f"git+{ROOT.as_uri()}"
+    url = build_wheel(tmp_path).as_uri() if source == "wheel" else f"git+file://localhost{ROOT}"
     run(sys.executable, "-m", "venv", "env")
     run(tmp_path / "env/bin/pip", "install", "-q", "--no-compile", f"planner-exec[offline] @ {url}")
     runs = json.loads(run(tmp_path / "env/bin/planner-exec", "bench", "--json"))["runs"]

@@ -5,15 +5,12 @@ from typing import Any, Literal, TypedDict
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
+from planner_exec.agent import prompts
+from planner_exec.agent.context import ContextVariables
 from planner_exec.agent.episode import Episode
 from planner_exec.agent.executor import execute
-from planner_exec.agent.memory import ContextVariables
 from planner_exec.agent.plan.model import Plan
 from planner_exec.agent.plan.parsing import parse_plan
-from planner_exec.agent.prompts import planner_instructions, repair_request
-from planner_exec.messages import Message
-
-_PROBLEMS_SENT_BACK = 5
 
 
 class State(TypedDict, total=False):
@@ -25,36 +22,32 @@ class State(TypedDict, total=False):
 async def memory(state: State, runtime: Runtime[Episode]) -> State:
     """Turn what the last plan did into the context variables for the next."""
     episode, plan = runtime.context, state.get("plan", Plan())
-    for rewrite in plan.rewrites:
-        episode.memory.rewrite(rewrite)
-    episode.memory.observe(episode.new_steps(), episode.view)
+    memory = episode.memory
+    memory.note(plan.rewrites)
+    memory.observe(episode.new_steps(), episode.view)
     for words in plan.recalls:
-        episode.memory.recall(words)
-    ignored = [f"Not a step, so ignored: {remark}" for remark in plan.remarks[:1]]
-    return {
-        "context": episode.memory.context([*plan.problems, *state.get("skipped", []), *ignored])
-    }
+        memory.recall(words)
+    if episode.settings.memory == "model" and (facts := memory.to_distil()):
+        reply = await episode.condense(prompts.distilling(facts))
+        memory.distil(facts, parse_plan(reply, episode.view).rewrites)
+    feedback = [*plan.problems, *state.get("skipped", []), *prompts.ignored(plan.remarks)]
+    return {"context": memory.context(episode.state(), feedback, episode.progress.fruitless_turns)}
 
 
 async def planner(state: State, runtime: Runtime[Episode]) -> State:
     """One model call for many steps. What cannot be read goes back once, with the reason."""
-    episode, context = runtime.context, state["context"]
-    messages = [
-        Message("system", planner_instructions(episode.view, can_recall=bool(context.archived))),
-        Message("user", context.render()),
-    ]
+    episode = runtime.context
+    takes_notes = episode.settings.memory == "inline"
+    messages = prompts.planning(episode.view, state["context"], takes_notes=takes_notes)
     plan = Plan()
     for _ in range(2):
-        reply = await episode.ask("planner", messages)
+        reply = await episode.decide("planner", messages)
         if reply is None:
             break
         plan = parse_plan(reply.message.text, episode.view, cut_off=reply.cut_off)
         if not plan.problems:
             break
-        messages += [
-            Message("assistant", reply.message.text[:2000] or "(nothing)"),
-            Message("user", repair_request(plan.problems[:_PROBLEMS_SENT_BACK])),
-        ]
+        messages += prompts.repairing(reply.message.text, plan.problems)
     return {"plan": plan}
 
 
@@ -74,3 +67,17 @@ def planner_graph() -> StateGraph[Any, Episode]:
     graph.add_edge("planner", "executor")
     graph.add_edge("executor", "memory")
     return graph
+
+
+def rewoo_graph() -> StateGraph[Any, Episode]:
+    """The same nodes with no way back: one plan, made without any observation."""
+
+    async def brief(state: State, runtime: Runtime[Episode]) -> State:
+        return {"context": runtime.context.state()}
+
+    async def finish(state: State, runtime: Runtime[Episode]) -> State:
+        runtime.context.stop("plan_ended", "its one plan ended short of a win")
+        return {}
+
+    graph = StateGraph(State, context_schema=Episode)
+    return graph.add_sequence([brief, planner, executor, finish]).add_edge(START, "brief")

@@ -1,14 +1,15 @@
 """The strategies by name."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from langgraph.graph import StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from planner_exec.agent.episode import Episode
-from planner_exec.agent.planner import planner_graph
+from planner_exec.agent.history import POLICIES
+from planner_exec.agent.planner import planner_graph, rewoo_graph
 from planner_exec.agent.tool_loop import tool_loop_graph
 from planner_exec.errors import InputError, unknown
 
@@ -16,7 +17,8 @@ Graph = CompiledStateGraph[Any, Episode, Any, Any]
 
 STRATEGIES: dict[str, Callable[[], StateGraph[Any, Episode]]] = {
     "planner": planner_graph,
-    "full-history": tool_loop_graph,
+    **{name: partial(tool_loop_graph, policy) for name, policy in POLICIES.items()},
+    "rewoo": rewoo_graph,
 }
 
 

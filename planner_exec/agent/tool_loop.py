@@ -1,14 +1,14 @@
-"""The baseline: one loop of native tool calls over an append-only history."""
+"""The baselines: one loop of native tool calls, under a policy for its history."""
 
 import json
-import operator
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
+from planner_exec.agent import prompts
 from planner_exec.agent.episode import Episode
-from planner_exec.agent.prompts import GO_ON, TOOL_LOOP_INSTRUCTIONS, state_text
+from planner_exec.agent.history import History, Policy
 from planner_exec.environment import Action, Outcome, View
 from planner_exec.errors import unknown
 from planner_exec.messages import Message, ToolCall
@@ -16,38 +16,33 @@ from planner_exec.notation import observation, signature
 
 
 class State(TypedDict, total=False):
-    history: Annotated[list[Message], operator.add]
+    history: History
 
 
-async def briefing(state: State, runtime: Runtime[Episode]) -> State:
-    opening = state_text(runtime.context.view)
-    return {"history": [Message("system", TOOL_LOOP_INSTRUCTIONS), Message("user", opening)]}
+def tool_loop_graph(policy: Policy) -> StateGraph[Any, Episode]:
+    async def player(state: State, runtime: Runtime[Episode]) -> State:
+        episode = runtime.context
+        history = state.get("history") or prompts.tool_loop_opening(episode.view)
+        history = await policy.compact(history, episode)
+        reply = await episode.decide("player", policy.send(history, episode), episode.view.tools)
+        return {"history": [*history, reply.message] if reply else history}
 
-
-async def player(state: State, runtime: Runtime[Episode]) -> State:
-    episode = runtime.context
-    reply = await episode.ask("player", state["history"], episode.view.tools)
-    return {"history": [reply.message] if reply else []}
+    graph = StateGraph(State, context_schema=Episode)
+    graph.add_node(player).add_node(tools)
+    graph.add_edge(START, "player")
+    graph.add_edge("player", "tools")
+    graph.add_conditional_edges("tools", go_on, ["player", END])
+    return graph
 
 
 async def tools(state: State, runtime: Runtime[Episode]) -> State:
     calls = state["history"][-1].calls
     results = [Message("tool", _result(call, runtime.context), answers=call.id) for call in calls]
-    return {"history": results or [Message("user", GO_ON)]}
+    return {"history": state["history"] + (results or [prompts.GO_ON])}
 
 
 async def go_on(state: State, runtime: Runtime[Episode]) -> Literal["player", "__end__"]:
     return "__end__" if runtime.context.over else "player"
-
-
-def tool_loop_graph() -> StateGraph[Any, Episode]:
-    graph = StateGraph(State, context_schema=Episode)
-    graph.add_node(briefing).add_node(player).add_node(tools)
-    graph.add_edge(START, "briefing")
-    graph.add_edge("briefing", "player")
-    graph.add_edge("player", "tools")
-    graph.add_conditional_edges("tools", go_on, ["player", END])
-    return graph
 
 
 def _result(call: ToolCall, episode: Episode) -> str:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from planner_exec.cli import playing, replaying
+from planner_exec.cli import checking, generating, person, playing, replaying, reporting
 from planner_exec.cli.terminal import Exit, complain
 from planner_exec.errors import InputError
 
@@ -17,7 +17,11 @@ app = typer.Typer(
 )
 app.command()(playing.run)
 app.command()(playing.bench)
+app.command()(reporting.report)
 app.command()(replaying.replay)
+app.command()(checking.check)
+app.command()(generating.generate)
+app.command()(person.play)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -9,10 +9,35 @@ from typing import Annotated, Any
 from typer import Option
 
 from planner_exec.budget import Budget
+from planner_exec.errors import InputError
+from planner_exec.models.prices import Price
+
+PriceOption = Annotated[
+    list[str] | None,
+    Option(metavar="NAME=IN,OUT[,CACHED[,WRITE]]", help="Dollars per million tokens. Repeatable."),
+]
+
+
+def read_prices(entries: list[str] | None) -> dict[str, Price]:
+    prices = {}
+    for entry in entries or []:
+        name, _, rates = entry.rpartition("=")
+        try:
+            numbers = [float(rate) for rate in rates.split(",")]
+        except ValueError:
+            numbers = []
+        if not (name and 2 <= len(numbers) <= 4):
+            raise InputError(f"a price is NAME=INPUT,OUTPUT[,CACHED[,WRITE]], not {entry!r}")
+        prices[name.removeprefix("openai:")] = Price(*numbers)
+    return prices
 
 
 def _agent_options(
-    model: Annotated[str, Option(help="offline or openai:NAME.")] = "offline",
+    model: Annotated[str, Option(help="offline, openai:NAME or relay:DIR.")] = "offline",
+    memory_model: Annotated[str | None, Option(help="A cheaper model to distil with.")] = None,
+    strong_model: Annotated[str | None, Option(help="Takes over while turns get nowhere.")] = None,
+    player: Annotated[str | None, Option(help="Who answers a relay, for reports.")] = None,
+    price: PriceOption = None,
     base_url: Annotated[str | None, Option(help="Any OpenAI-compatible server.")] = None,
     timeout: Annotated[float | None, Option(help="Seconds per request.  [default: 120]")] = None,
     max_turns: Annotated[int, Option(help="Model calls per run.")] = Budget.turns,
@@ -24,14 +49,27 @@ def _agent_options(
     max_output_tokens: Annotated[
         int | None, Option(help="The longest reply.  [default: 8192]")
     ] = None,
+    memory: Annotated[
+        str | None, Option(help="extractive, inline or model.  [default: extractive]")
+    ] = None,
     memory_tokens: Annotated[
         int | None, Option(help="Remembered text shown to the planner.  [default: 1000]")
     ] = None,
+    cache_dir: Annotated[
+        Path | None, Option(help="The response cache.  [default: ~/.cache/planner-exec]")
+    ] = None,
+    no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor write it.")] = False,
     out: Annotated[Path, Option(help="The directory for traces and results.")] = Path("runs"),
 ) -> dict[str, Any]:
     """The arguments for `Agent`."""
     options = {
         "model": model,
+        "memory_model": memory_model,
+        "strong_model": strong_model,
+        "player": player,
+        "prices": read_prices(price),
+        "memory": memory,
+        "cache": False if no_cache else cache_dir,
         "base_url": base_url,
         "timeout": timeout,
         "budget": Budget(turns=max_turns, actions=max_actions, tokens=max_tokens, cost=max_cost),

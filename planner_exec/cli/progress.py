@@ -32,7 +32,7 @@ def progress(total: int) -> Iterator[Callable[[Event | Run], None]]:
     def on_event(event: Event | Run) -> None:
         nonlocal spent, finished
         if isinstance(event, Reply):
-            spent += event.usage
+            spent += Usage() if event.reused else event.usage
         elif isinstance(event, Run):
             finished += 1
         else:

@@ -11,35 +11,26 @@ from langchain_core.runnables import Runnable
 
 from planner_exec.environment import Tool
 from planner_exec.errors import InputError
-from planner_exec.messages import Message, ToolCall, tool_schema
-from planner_exec.models.prices import Pricing
+from planner_exec.messages import Message, ToolCall, compact_json, tool_schema
+from planner_exec.models.base import Answer, Model, Question
 from planner_exec.usage import Usage
 
 # Providers' names for the output cap, and for a reply that reached it.
 _CAP_FIELDS = ("max_tokens", "max_output_tokens", "num_predict", "max_new_tokens")
 _FINISH_FIELDS = ("finish_reason", "stop_reason", "done_reason")
+# Fields that do not change a reply.
+_TRANSPORT = ("request_timeout", "timeout", "max_retries", "metadata", "tags", "verbose")
 _CUT_OFF = ("length", "max_tokens")
 
 
-@dataclass(frozen=True)
-class Answer:
-    message: Message
-    usage: Usage | None
-    """The provider's counts, where it gave any."""
-    cut_off: bool = False
-
-
-@dataclass
-class Model:
-    name: str
+@dataclass(kw_only=True)
+class ChatModel(Model):
     chat: BaseChatModel
-    pricing: Pricing | None = None
-    free: bool = False
-    """It bills nothing, so a dollar cap holds without a price."""
     _native: dict[Message, BaseMessage] = field(default_factory=dict, repr=False)
 
-    async def answer(self, messages: Sequence[Message], tools: Sequence[Tool], cap: int) -> Answer:
-        native = await self._prepared(tools, cap).ainvoke(list(map(self._to_native, messages)))
+    async def answer(self, question: Question) -> Answer:
+        chat = self._prepared(question.tools, question.output_cap)
+        native = await chat.ainvoke(list(map(self._to_native, question.messages)))
         message = from_native(native)
         if not native.invalid_tool_calls and all(call["id"] for call in native.tool_calls):
             # A history must resend the provider's own extras, such as signed reasoning.
@@ -66,6 +57,15 @@ class Model:
         return native
 
 
+def settings_of(chat: BaseChatModel) -> dict[str, Any]:
+    """The class and its plain fields, such as name, URL and temperature. Keys are not plain."""
+    fields = {
+        name: getattr(chat, name) for name in type(chat).model_fields if name not in _TRANSPORT
+    }
+    as_json = json.dumps(fields, default=lambda value: type(value).__name__, skipkeys=True)
+    return {"class": type(chat).__qualname__, **json.loads(as_json)}
+
+
 def to_native(message: Message) -> BaseMessage:
     match message.role:
         case "system":
@@ -88,14 +88,7 @@ def _arguments(call: ToolCall) -> dict[str, Any]:
 
 
 def from_native(reply: AIMessage) -> Message:
-    calls = [
-        (
-            call["id"],
-            call["name"],
-            json.dumps(call["args"], ensure_ascii=False, separators=(",", ":")),
-        )
-        for call in reply.tool_calls
-    ]
+    calls = [(c["id"], c["name"], compact_json(c["args"])) for c in reply.tool_calls]
     calls += [(c["id"], c["name"] or "", c["args"] or "") for c in reply.invalid_tool_calls]
     return Message(
         "assistant",

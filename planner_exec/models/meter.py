@@ -1,4 +1,4 @@
-"""The one door to every model: budget, time limit, retries, tokens, price and trace."""
+"""The one door to every model: budget, cache, time limit, retries, tokens, price and trace."""
 
 import asyncio
 import math
@@ -11,7 +11,8 @@ from planner_exec.environment import Tool
 from planner_exec.errors import InputError
 from planner_exec.messages import Message
 from planner_exec.models import tokens
-from planner_exec.models.chat import Answer, Model
+from planner_exec.models.base import Answer, Model, Question
+from planner_exec.models.cache import Keys, ResponseCache
 from planner_exec.models.faults import ModelFailed, diagnose
 from planner_exec.trace.events import Fault, Reply, Request
 from planner_exec.trace.writing import Trace
@@ -22,13 +23,23 @@ _SHORTEST_USEFUL_REPLY = 32
 
 
 class Meter:
-    def __init__(self, budget: Budget, trace: Trace, *, timeout: float, output_cap: int) -> None:
+    def __init__(
+        self,
+        budget: Budget,
+        trace: Trace,
+        *,
+        output_cap: int,
+        sample: int,
+        cache: ResponseCache | None,
+    ) -> None:
         self.turns = 0
         self._budget = budget
         self._trace = trace
-        self._timeout = timeout
         self._output_cap = output_cap
-        # Held against the budget: every reply, and the worst case of every unanswered request.
+        self._keys = Keys(sample, output_cap)
+        self._cache = cache
+        # Held against the budget: the worst case of every unanswered request, and every reply,
+        # cached or not, so that a repeated run ends where the first did.
         self._tokens = 0
         self._dollars = 0.0
         # Providers frame and tokenise in their own ways; replies show by how much they count more.
@@ -42,26 +53,44 @@ class Meter:
             raise LimitReached("max_turns", f"all {self._budget.turns} turns are used")
         turn = self.turns + 1
         prompt = tokens.count_request(messages, tools)
-        pauses = iter(RETRY_PAUSES)
+        key = "" if model.identity is None else self._keys.next(model.identity, messages, tools)
+        pauses = iter(() if model.free else RETRY_PAUSES)
         while True:
             reserved = self._reserve(model, math.ceil(prompt * self._overcount))
             self._trace.add(Request(turn, role, model.name, (*messages,), (*tools,), reserved))
             try:
-                async with asyncio.timeout(self._timeout):
-                    answer = await model.answer(messages, tools, reserved.output_tokens)
+                question = Question(turn, messages, tools, reserved.output_tokens, key)
+                answer, reused = await self._answer(model, question)
             except InputError:
                 raise
             except Exception as error:
-                fault = diagnose(error, self._timeout)
-                self._trace.add(Fault(turn, fault.cause, fault.may_be_billed))
-                if fault.may_be_billed:
+                fault = diagnose(error, model.timeout)
+                may_be_billed = fault.may_be_billed and not model.free
+                self._trace.add(Fault(turn, fault.cause, may_be_billed))
+                if may_be_billed:
                     self._charge(reserved)
                 pause = next(pauses, None)
                 if pause is None or not fault.worth_retrying:
                     raise ModelFailed(f"{model.name} failed: {fault.cause}") from error
                 await asyncio.sleep(pause)
             else:
-                return self._settle(model, role, prompt, answer)
+                return self._settle(model, role, prompt, answer, reused)
+
+    async def _answer(self, model: Model, question: Question) -> tuple[Answer, bool]:
+        """The answer, and whether it came from the cache."""
+        cache = self._cache if question.key and not model.free else None
+        cap = question.output_cap
+        stored = cache.get(question.key) if cache else None
+        if stored and (stored.usage.output_tokens if stored.usage else 0) <= cap:
+            return stored, True
+        async with asyncio.timeout(model.timeout):
+            answer = await model.answer(question)
+        if model.free and tokens.count_output(answer.message) > cap:
+            return Answer(tokens.clipped(answer.message, cap), cut_off=True), False
+        # A reply that this run's budget cut short would be wrong for a run with more to spend.
+        if cache and not (answer.cut_off and cap < self._output_cap):
+            cache.put(question.key, answer)
+        return answer, False
 
     def _reserve(self, model: Model, prompt: int) -> Usage:
         """The prompt and the longest reply that the budget can still pay for."""
@@ -94,7 +123,7 @@ class Meter:
             return LimitReached("max_cost", f"another turn could pass ${most_dollars:g}")
         return None
 
-    def _settle(self, model: Model, role: str, prompt: int, answer: Answer) -> Reply:
+    def _settle(self, model: Model, role: str, prompt: int, answer: Answer, reused: bool) -> Reply:
         usage = answer.usage or Usage(
             prompt, output_tokens=tokens.count_output(answer.message), counted_by=tokens.counter()
         )
@@ -102,7 +131,7 @@ class Meter:
         self._overcount = max(1.0, usage.input_tokens / prompt)
         self._charge(usage)
         self.turns += 1
-        reply = Reply(self.turns, role, answer.message, usage, answer.cut_off)
+        reply = Reply(self.turns, role, answer.message, usage, answer.cut_off, reused)
         self._trace.add(reply)
         return reply
 

@@ -1,32 +1,75 @@
 """From what the user names to a model that can be called."""
 
 import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from langchain_core.language_models import BaseChatModel
 
 from planner_exec.errors import InputError, nearest
-from planner_exec.models.chat import Model
+from planner_exec.models.base import Model
+from planner_exec.models.chat import ChatModel, settings_of
 from planner_exec.models.offline import OfflinePlayer
-from planner_exec.models.prices import listed_price
+from planner_exec.models.prices import Price, pricing_for
+from planner_exec.models.relay import Relay
 
 ModelChoice = str | BaseChatModel
 
+_SERVICE_SECONDS = 120.0
+_RELAY_SECONDS = 24 * 3600.0
 
-def open_model(choice: ModelChoice, *, seed: int, base_url: str | None, timeout: float) -> Model:
-    if isinstance(choice, BaseChatModel):
-        name = _name_of(choice)
-        return Model(name, choice, listed_price(name))
-    if not isinstance(choice, str):
-        raise InputError(
-            f"a model is a name or a LangChain chat model, not {type(choice).__name__}"
+
+@dataclass(frozen=True, kw_only=True)
+class Access:
+    """How every role's model is reached."""
+
+    base_url: str | None = None
+    timeout: float | None = None
+    prices: Mapping[str, Price] = field(default_factory=dict)
+    player: str | None = None
+    cache_objects: bool = False
+    """An object's replies may depend on state that no key sees, so caching them is opt-in."""
+
+    def __post_init__(self) -> None:
+        if self.timeout is not None and not self.timeout > 0:
+            raise InputError(f"the timeout must be more than 0 seconds, not {self.timeout}")
+
+    def open(self, choice: ModelChoice, seed: int) -> Model:
+        timeout = self.timeout or _SERVICE_SECONDS
+        if isinstance(choice, BaseChatModel):
+            return self._paid(_name_of(choice), choice, timeout, cached=self.cache_objects)
+        if not isinstance(choice, str):
+            kind = type(choice).__name__
+            raise InputError(f"a model is a name or a LangChain chat model, not {kind}")
+        match choice.partition(":"):
+            case ("offline", "", ""):
+                return ChatModel(
+                    name=choice, chat=OfflinePlayer(seed=seed), timeout=timeout, free=True
+                )
+            case ("openai", ":", name) if name:
+                return self._paid(
+                    choice, _openai(name, self.base_url, timeout), timeout, cached=True
+                )
+            case ("relay", ":", directory) if directory:
+                return Relay(
+                    name=f"relay ({self.player})" if self.player else "relay",
+                    directory=Path(directory).expanduser(),
+                    timeout=self.timeout or _RELAY_SECONDS,
+                    free=True,
+                    identity={},
+                )
+        raise InputError(f"unknown model {choice!r}; {_advice(choice)}")
+
+    def _paid(self, name: str, chat: BaseChatModel, timeout: float, *, cached: bool) -> Model:
+        return ChatModel(
+            name=name,
+            chat=chat,
+            timeout=timeout,
+            pricing=pricing_for(name, self.prices),
+            identity=settings_of(chat) if cached else None,
         )
-    match choice.partition(":"):
-        case ("offline", "", ""):
-            return Model(choice, OfflinePlayer(seed=seed), free=True)
-        case ("openai", ":", name) if name:
-            return Model(choice, _openai(name, base_url, timeout), listed_price(name))
-    raise InputError(f"unknown model {choice!r}; {_advice(choice)}")
 
 
 def _name_of(chat: BaseChatModel) -> str:
@@ -36,14 +79,14 @@ def _name_of(chat: BaseChatModel) -> str:
 
 def _advice(choice: str) -> str:
     kind, _, name = choice.partition(":")
-    guess = nearest(kind, ["offline", "openai"])
+    guess = nearest(kind, ["offline", "openai", "relay"])
     if guess == "offline":
         return "did you mean 'offline'?"
     if guess and name:
         return f"did you mean '{guess}:{name}'?"
-    if not name and listed_price(choice):
+    if not name and pricing_for(choice, {}):
         return f"did you mean 'openai:{choice}'?"
-    return "use offline or openai:NAME"
+    return "use offline, openai:NAME or relay:DIR"
 
 
 def _openai(name: str, base_url: str | None, timeout: float) -> BaseChatModel:

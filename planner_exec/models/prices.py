@@ -1,19 +1,55 @@
 """Dollars from tokens."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cache
 
-import genai_prices
-
+from planner_exec.errors import InputError
 from planner_exec.usage import Usage
 
 Pricing = Callable[[Usage], float]
 
+HOW_TO_PRICE = "give one with --price NAME=INPUT,OUTPUT or prices={NAME: Price(...)}"
+
+
+@dataclass(frozen=True)
+class Price:
+    """Dollars per million tokens. A cache rate that is left out is the input rate."""
+
+    input: float
+    output: float
+    cached: float | None = None
+    cache_write: float | None = None
+
+    def __post_init__(self) -> None:
+        for name, rate in vars(self).items():
+            if rate is not None and not 0 <= rate < math.inf:
+                raise InputError(f"the {name} price must be 0 or more, not {rate}")
+
+    def __call__(self, usage: Usage) -> float:
+        plain = usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens
+        read, write = (self.input if r is None else r for r in (self.cached, self.cache_write))
+        dollars = plain * self.input + usage.output_tokens * self.output
+        return (dollars + usage.cached_tokens * read + usage.cache_write_tokens * write) / 1e6
+
+
+def pricing_for(model: str, own: Mapping[str, Price]) -> Pricing | None:
+    """The user's own price, else the one in genai-prices' bundled data."""
+    name = model.removeprefix("openai:")
+    return own.get(model) or own.get(name) or _listed(name.removeprefix("openai/"))
+
+
+def required_pricing(model: str, own: Mapping[str, Price]) -> Pricing:
+    pricing = pricing_for(model, own)
+    if pricing is None:
+        raise InputError(f"{model} has no known price; {HOW_TO_PRICE}")
+    return pricing
+
 
 @cache
-def listed_price(model: str) -> Pricing | None:
-    """The model's price in genai-prices' bundled data, if it is there."""
-    name = model.removeprefix("openai:").removeprefix("openai/")
+def _listed(name: str) -> Pricing | None:
+    import genai_prices
 
     def dollars(usage: Usage) -> float:
         tokens = genai_prices.Usage(

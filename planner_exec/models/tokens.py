@@ -1,7 +1,9 @@
 """Token counts, for budgets and for replies that carry no usage."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from planner_exec.environment import Tool
@@ -33,6 +35,18 @@ def count(text: str) -> int:
 def count_output(message: Message) -> int:
     calls = (_PER_CALL + count(call.name) + count(call.arguments) for call in message.calls)
     return count(message.text) + sum(calls)
+
+
+def clipped(message: Message, cap: int) -> Message:
+    """The reply as a provider would have cut it, less any call or line left incomplete."""
+    lines = message.text.splitlines()
+
+    def first(parts: int) -> Message:
+        calls = message.calls[: max(0, parts - len(lines))]
+        return replace(message, text="\n".join(lines[:parts]), calls=calls)
+
+    sizes = range(len(lines) + len(message.calls) + 1)
+    return first(bisect_right(sizes, cap, key=lambda parts: count_output(first(parts))) - 1)
 
 
 def count_message(message: Message) -> int:

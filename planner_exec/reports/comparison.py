@@ -2,27 +2,65 @@
 
 import csv
 import json
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from statistics import median
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from planner_exec.errors import InputError
+from planner_exec.models.prices import Price, pricing_for
 from planner_exec.reports.display import dollars, html, player_note
 from planner_exec.reports.run import Run
+from planner_exec.reports.table import table
 from planner_exec.text import printable
+from planner_exec.usage import Usage
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
-BASELINE = "full-history"
+REFERENCE_MODEL = "gpt-5"
 
 
+@dataclass(frozen=True, repr=False)
 class Comparison:
-    def __init__(self, runs: Iterable[Run]) -> None:
-        self.runs = list(runs)
+    runs: Sequence[Run]
+    _repriced: Sequence[Usage] | None = None
+    _basis: str = ""
+
+    @classmethod
+    def load(cls, directory: str | PathLike[str]) -> Self:
+        """Every trace in the directory and below it."""
+        runs = [Run.load(path) for path in sorted(Path(directory).rglob("*.jsonl"))]
+        if not runs:
+            raise InputError(f"there are no traces (*.jsonl) in {directory}")
+        return cls(sorted(runs, key=lambda run: (run.stage, run.strategy != "planner")))
+
+    def reprice(
+        self,
+        model: str | None = None,
+        *,
+        prices: Mapping[str, Price] | None = None,
+        cache: bool = True,
+        reasoning_tokens: int | None = None,
+    ) -> Self:
+        """Dollars at one model's prices: by default the runs' own, or gpt-5's if one has none."""
+        if any(run.usage.cost is None for run in self.runs) and model is None:
+            own = all(pricing_for(run.model, prices or {}) for run in self.runs)
+            model = None if own else REFERENCE_MODEL
+        elif model is None and not prices and cache and reasoning_tokens is None:
+            return self
+        usages = []
+        for run in self.runs:
+            name = model or run.model
+            price = (prices or {}).get(name.removeprefix("openai:"), name)
+            usages.append(run.reprice(price, cache=cache, reasoning_tokens=reasoning_tokens))
+        basis = f"Cost is repriced at {model or 'each player'}'s rates, "
+        basis += "with a prompt cache" if cache else "with no prompt cache"
+        if reasoning_tokens is not None:
+            basis += f", assuming {reasoning_tokens} reasoning tokens a turn"
+        return replace(self, _repriced=usages, _basis=f"{basis}.")
 
     def to_pandas(self) -> "DataFrame":
         """One row per run."""
@@ -37,7 +75,7 @@ class Comparison:
         return cumulative_tokens(self.runs)
 
     def summary(self) -> dict[str, Any]:
-        return {"runs": [run.summary() for run in self.runs], "notes": self.notes()}
+        return {"runs": self._summaries(), "notes": self.notes()}
 
     def save(self, directory: str | PathLike[str]) -> list[Path]:
         """Write the figures as JSON and CSV, and the chart as SVG."""
@@ -55,35 +93,20 @@ class Comparison:
 
     def table(self) -> list[dict[str, str]]:
         """One row of medians per stage and strategy, as text."""
-        groups: dict[tuple[str, str, str], list[Run]] = {}
-        for run in self.runs:
-            groups.setdefault((run.stage, run.model, run.strategy), []).append(run)
-        several_players = len({run.model for run in self.runs}) > 1
-        rows = []
-        for (stage, model, strategy), runs in groups.items():
-            baseline = groups.get((stage, model, BASELINE))
-            costs = [run.usage.cost for run in runs if run.usage.cost is not None]
-            compared = baseline is not None and baseline is not runs and _tokens(runs) > 0
-            rows.append(
-                {
-                    "Stage": stage,
-                    **({"Player": model} if several_players else {}),
-                    "Strategy": strategy,
-                    "Won": f"{sum(run.won for run in runs)}/{len(runs)}",
-                    "Turns": f"{median(run.turns for run in runs):,.0f}",
-                    "Actions": f"{median(run.actions for run in runs):,.0f}",
-                    "Tokens": f"{_tokens(runs):,.0f}",
-                    "Fewer": f"{_tokens(baseline) / _tokens(runs):.1f}x"
-                    if compared and baseline
-                    else "",
-                    "Cost": dollars(median(costs) if len(costs) == len(runs) else None),
-                }
-            )
-        return rows
+        usages = self._repriced or [run.usage for run in self.runs]
+        return table(self.runs, [usage.cost for usage in usages])
 
     def notes(self) -> list[str]:
         """What a reader must know to read the table."""
         notes = [player_note(run.model, run.usage.counted_by) for run in self.runs if run.turns]
+        if self._basis:
+            notes.append(self._basis)
+        if any(run.paid != run.usage for run in self.runs):
+            paid = sum((run.paid for run in self.runs), Usage())
+            notes.append(
+                f"Some replies came from the response cache. Paid this time, in all: "
+                f"{paid.tokens:,} tokens, {dollars(paid.cost)}."
+            )
         if len(self.runs) > len(self.table()):
             notes.append("Figures are medians over all runs, won or not.")
         notes += [repr(run) for run in self.runs if not run.won or run.unconfirmed.tokens]
@@ -97,13 +120,15 @@ class Comparison:
 
     def _flat_summaries(self) -> list[dict[str, Any]]:
         return [
-            {key: value for key, value in run.summary().items() if not isinstance(value, dict)}
-            for run in self.runs
+            {key: value for key, value in summary.items() if not isinstance(value, dict)}
+            for summary in self._summaries()
         ]
 
-
-def _tokens(runs: list[Run]) -> float:
-    return median(run.usage.tokens for run in runs)
+    def _summaries(self) -> list[dict[str, Any]]:
+        summaries = [run.summary() for run in self.runs]
+        for summary, usage in zip(summaries, self._repriced or (), strict=False):
+            summary["repriced_cost"] = usage.cost
+        return summaries
 
 
 def _write_csv(path: Path, rows: list[dict[str, Any]]) -> None:

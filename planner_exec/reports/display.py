@@ -4,7 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from planner_exec.notation import observation, written
-from planner_exec.usage import Counter
+from planner_exec.usage import Counter, Usage
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -26,7 +26,16 @@ def dollars(cost: float | None) -> str:
 def player_note(model: str, counted_by: Counter) -> str:
     if model == "offline":
         model += ", a heuristic that shows how cost grows, not how well a language model plays"
+    elif model.startswith("relay"):
+        model += "; only visible text is counted, not hidden reasoning"
     return f"Player: {model}. {_COUNTED[counted_by]}"
+
+
+def shadow_note(shadow: Usage) -> str:
+    return (
+        f"With full history, the same turns and actions would take {shadow.tokens:,} tokens; "
+        f"cost {dollars(shadow.cost)}."
+    )
 
 
 def html(template: str, **values: object) -> str:

@@ -7,7 +7,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
-from planner_exec.reports.display import dollars, html, player_note
+from planner_exec.errors import InputError
+from planner_exec.models.prices import Price, pricing_for, required_pricing
+from planner_exec.reports.display import dollars, html, player_note, shadow_note
+from planner_exec.reports.repricing import Turn, priced, recorded_turns, shadow_turns
 from planner_exec.trace.events import End, Event, Fact, Fault, Reply, Request, Start, Step
 from planner_exec.trace.reading import read_trace
 from planner_exec.usage import Usage
@@ -58,6 +61,31 @@ class Run:
         return sum((reply.usage for reply in self._replies), Usage())
 
     @cached_property
+    def paid(self) -> Usage:
+        """`usage` is what the run would cost; this leaves out replies from the response cache."""
+        return sum((reply.usage for reply in self._replies if not reply.reused), Usage())
+
+    @cached_property
+    def shadow(self) -> Usage | None:
+        """For a planner run, the same actions in the same batches under full history."""
+        if self.strategy != "planner":
+            return None
+        turns = shadow_turns(self._start.view, self.steps)
+        return priced(turns, pricing_for(self.model, self._prices), cache=True)
+
+    def reprice(
+        self, model: str | Price, *, cache: bool = True, reasoning_tokens: int | None = None
+    ) -> Usage:
+        """The same tokens at another price, with or without a provider's prompt cache.
+
+        `reasoning_tokens` assumes that many hidden tokens a turn, in place of those recorded.
+        """
+        pricing = model if isinstance(model, Price) else required_pricing(model, self._prices)
+        if reasoning_tokens is not None and reasoning_tokens < 0:
+            raise InputError(f"reasoning tokens must be 0 or more, not {reasoning_tokens}")
+        return priced(self._turns, pricing, cache=cache, reasoning=reasoning_tokens)
+
+    @cached_property
     def usage_by_role(self) -> dict[str, Usage]:
         totals: dict[str, Usage] = defaultdict(Usage)
         for reply in self._replies:
@@ -88,12 +116,20 @@ class Run:
             "turns": self.turns,
             "actions": self.actions,
             **vars(self.usage),
+            "paid_tokens": self.paid.tokens,
+            "paid_cost": self.paid.cost,
+            "shadow_tokens": self.shadow and self.shadow.tokens,
+            "shadow_cost": self.shadow and self.shadow.cost,
             "peak_prompt_tokens": self.peak_prompt_tokens,
             "unconfirmed_tokens": self.unconfirmed.tokens,
             "unconfirmed_cost": self.unconfirmed.cost,
             "usage_by_role": {role: {**vars(usage)} for role, usage in self.usage_by_role.items()},
             "trace": str(self.trace),
         }
+
+    def notes(self) -> list[str]:
+        shadow = [shadow_note(self.shadow)] if self.shadow and self.steps else []
+        return [*shadow, player_note(self.model, self.usage.counted_by)]
 
     def __repr__(self) -> str:
         verdict = "won" if self.won else f"not won ({self.stop_detail or self.stop_reason})"
@@ -102,12 +138,22 @@ class Run:
             f"{self.turns} turns, {self.actions} actions and {self.usage.tokens:,} tokens; "
             f"cost {dollars(self.usage.cost)}"
         )
+        if self.paid != self.usage:
+            text += f"; paid this time: {self.paid.tokens:,} tokens, {dollars(self.paid.cost)}"
         if self.unconfirmed.tokens:
             text += f"; up to {self.unconfirmed.tokens:,} more tokens are unconfirmed"
         return text
 
     def _repr_html_(self) -> str:
-        return html("run.html", run=self, note=player_note(self.model, self.usage.counted_by))
+        return html("run.html", run=self)
+
+    @cached_property
+    def _turns(self) -> list[Turn]:
+        return list(recorded_turns(self.events))
+
+    @property
+    def _prices(self) -> dict[str, Price]:
+        return {name: Price(**r) for name, r in self._start.settings.get("prices", {}).items()}
 
     def _all(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if isinstance(event, kind)]

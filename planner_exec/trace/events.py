@@ -42,6 +42,8 @@ class Reply:
     message: Message
     usage: Usage
     cut_off: bool = False
+    reused: bool = False
+    """It came from the response cache, so its usage was not paid for this time."""
 
 
 @dataclass(frozen=True)

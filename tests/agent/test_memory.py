@@ -9,7 +9,10 @@ def last_prompt(world, *plans, **options):
 def test_the_context_holds_state_facts_and_failures():
     prompt = last_prompt("lab", "examine(toolbox)\nuse_item(nippers, tank|faucet)")
     assert "toolbox: It looks heavy. The nippers inside are still good." in prompt
-    assert "# New\nold device, lab bench, chemical shelf, tank, faucet, switchboard" in prompt
+    assert (
+        "# Newly visible\nold device, lab bench, chemical shelf, tank, faucet, switchboard"
+        in prompt
+    )
     assert "# Holding\nnippers" in prompt
     assert "# Failed\nuse_item(nippers, tank|faucet)" in prompt
 
@@ -24,7 +27,7 @@ def test_every_quoted_fact_cites_the_step_that_said_it():
 
 def test_an_inference_is_marked_and_cites_its_step():
     inference = "manual must be read on the lab bench"
-    run = play("lab", "examine_new()", f"note s1: {inference}\nexamine(tank)", *LAB_PLANS[1:])
+    run = play("lab", "examine_new()", f"note s1: {inference}\nuse(clogged pipe, tank)", "")
     assert [(f.text, f.step) for f in run.facts if f.inferred] == [(inference, 1)]
     assert f"(inferred) {inference}" in prompts(run)[2]
 

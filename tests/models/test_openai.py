@@ -3,6 +3,7 @@ import json
 import pytest
 
 from planner_exec import Agent, load_stage
+from planner_exec.worlds.escape.rules import TOOLS
 from support.server import HANG
 
 STRATEGIES = ["planner", "full-history"]
@@ -46,6 +47,7 @@ def test_no_request_holds_what_the_player_has_not_been_shown(server, strategy, n
     stage = load_stage(name)
     run = agent(server, strategy=strategy).run(stage)
     secrets = set(strings(stage.model_dump(mode="json", exclude={"name"}, exclude_defaults=True)))
+    secrets -= {tool.name for tool in TOOLS}  # the notes name them too
     opening = [stage.room_state, *(o.name for o in stage.object_definitions if not o.hidden)]
     assert run.won
     for turn, request in enumerate(server.requests, 1):

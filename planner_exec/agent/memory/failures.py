@@ -1,7 +1,7 @@
 """Failed attempts, each remembered for as long as it would fail again."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from planner_exec.environment import Action, Tool, View
 from planner_exec.notation import listed, quoted, written
@@ -15,7 +15,14 @@ class Failures:
         self._passing: dict[str, Step] = {}
         self._situation: object = None
 
-    def observe(self, step: Step, view: View) -> None:
+    def observe(self, steps: Iterable[Step], view: View) -> None:
+        if (view.place, view.score) != self._situation:
+            self._passing.clear()
+        self._situation = (view.place, view.score)
+        for step in steps:
+            self._observe(step, view)
+
+    def _observe(self, step: Step, view: View) -> None:
         action, outcome = step.action, step.outcome
         if outcome.ok:
             self._passing.pop(written(action), None)
@@ -26,13 +33,6 @@ class Failures:
             self._ruled_out[action.args[0]].setdefault(family, {})[action.args[-1]] = step.number
         else:
             self._passing[written(action)] = step
-
-    def settle(self, view: View, plan_start: int) -> None:
-        """Reopen older failures if the place or the score has changed since."""
-        situation = (view.place, view.score)
-        if situation != self._situation:
-            self._passing = {k: s for k, s in self._passing.items() if s.number >= plan_start}
-        self._situation = situation
 
     def is_listed_with_reason(self, step: Step) -> bool:
         return written(step.action) in self._passing

@@ -1,5 +1,6 @@
 """The offline player as a chat model. It sees only its messages and keeps nothing."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,8 +10,8 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.runnables import Runnable
 
 from planner_exec.models.offline.policy import next_actions
-from planner_exec.models.offline.reading import read_situation
-from planner_exec.notation import written
+from planner_exec.models.offline.reading import Situation, read_situation
+from planner_exec.notation import SUMMARISE, listed, quoted, written
 
 
 class OfflinePlayer(BaseChatModel):
@@ -24,9 +25,11 @@ class OfflinePlayer(BaseChatModel):
         return self.bind(tools=tools)
 
     def _generate(self, messages: list[BaseMessage], *args: Any, **kwargs: Any) -> ChatResult:
-        planning = "tools" not in kwargs
-        actions = next_actions(read_situation(messages, planning=planning), self.seed)
-        if planning:
+        situation = read_situation(messages)
+        actions = next_actions(situation, self.seed)
+        if messages[-1].text.startswith(SUMMARISE):
+            reply = AIMessage(_summary(situation))
+        elif "tools" not in kwargs:
             reply = AIMessage("\n".join(map(written, actions)))
         else:
             parameters = {
@@ -47,3 +50,15 @@ class OfflinePlayer(BaseChatModel):
 
     async def _agenerate(self, messages: list[BaseMessage], *_: Any, **kwargs: Any) -> ChatResult:
         return self._generate(messages, **kwargs)
+
+
+def _summary(situation: Situation) -> str:
+    """All that the policy would use of the history: texts and attempts on what is still here."""
+    here = dict.fromkeys([*situation.visible, *situation.holding])
+    notes = [f"{name}:{text}" for name, text in situation.texts.items() if name in here]
+    attempts = defaultdict(list)
+    for action in sorted(situation.tried, key=written):
+        if len(action.args) == 2 and all(name in here for name in action.args):
+            attempts[action.tool, action.args[0]].append(action.args[1])
+    failed = [f"{tool}({quoted(a)}, {listed(b, '|')})" for (tool, a), b in attempts.items()]
+    return "\n".join(["# Notes", *notes, "# Failed", *failed])

@@ -33,18 +33,19 @@ class Situation:
             self.texts[name] += f" {text}"
 
 
-def read_situation(messages: Sequence[BaseMessage], *, planning: bool) -> Situation:
+def read_situation(messages: Sequence[BaseMessage]) -> Situation:
     situation = Situation()
     calls: dict[str | None, Action] = {}
     blocked: set[Action] = set()
-    for message in messages:
+    # A state in the system prompt is the current one, so it has the last word.
+    for message in sorted(messages, key=lambda message: message.type == "system"):
         if isinstance(message, AIMessage):
             for call in message.tool_calls:
                 calls[call["id"]] = Action(call["name"], tuple(call["args"].values()))
         elif isinstance(message, ToolMessage):
             _read_result(situation, calls[message.tool_call_id], str(message.content), blocked)
         else:
-            _read_state(situation, str(message.content), planning)
+            _read_state(situation, str(message.content))
     situation.tried |= blocked
     return situation
 
@@ -76,16 +77,15 @@ def _read_result(situation: Situation, action: Action, text: str, blocked: set[A
         names += changes.get(came, [])
 
 
-def _read_state(situation: Situation, text: str, planning: bool) -> None:
+def _read_state(situation: Situation, text: str) -> None:
     _, *parts = _SECTION.split(text)
     sections = dict(zip(parts[::2], map(str.splitlines, parts[1::2]), strict=True))
     if not sections:
         return
     situation.holding = _read_entries(situation, sections.get("Holding", []))
     situation.visible = _read_entries(situation, sections.get("Visible", []))
-    if planning:  # a planner is told of unexamined objects apart
-        situation.examined.update(situation.visible)
-    situation.visible += _read_entries(situation, sections.get("New", []))
+    situation.examined.update(situation.visible)
+    situation.visible += _read_entries(situation, sections.get("Newly visible", []))
     for line in sections.get("Notes", []):
         about, _, note = line.partition(": ")
         call = _CALL.match(line)

@@ -1,8 +1,10 @@
-"""The context variables, and the text that the planner reads them as."""
+"""The context variables, and the text that a player reads them as."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
+from typing import Self
 
+from planner_exec.environment import View
 from planner_exec.notation import listed, quoted
 from planner_exec.trace.events import Fact
 
@@ -16,12 +18,17 @@ class ContextVariables:
     visible: tuple[str, ...]
     new: tuple[str, ...]
     """The visible objects that have not been looked at."""
-    facts: tuple[Fact, ...]
-    failed: tuple[str, ...]
-    feedback: tuple[str, ...]
+    facts: tuple[Fact, ...] = ()
+    failed: tuple[str, ...] = ()
+    feedback: tuple[str, ...] = ()
     """What went wrong with the last plan."""
-    archived: int
+    archived: int = 0
     """How many open facts did not fit."""
+
+    @classmethod
+    def of(cls, view: View, looked_at: Container[str] = ()) -> Self:
+        new = tuple(name for name in view.visible if name not in looked_at)
+        return cls(view.task, view.place, view.score, view.inventory, view.visible, new)
 
     def render(self, *, cite: bool = False) -> str:
         """Facts stand under the name they are about, so that no name is paid for twice."""
@@ -49,7 +56,7 @@ class ContextVariables:
             "Place": [self.place] if self.place else [],
             "Score": [f"{self.score:g}"] if self.score is not None else [],
             "Visible": visible,
-            "New": [listed(self.new)] if self.new else [],
+            "Newly visible": [listed(self.new)] if self.new else [],
             "Holding": holding,
             "Failed": list(self.failed),
             "Last plan": list(self.feedback),

@@ -1,0 +1,31 @@
+"""Whether a player is getting anywhere."""
+
+from planner_exec.environment import Action, Outcome, View
+from planner_exec.notation import written
+from planner_exec.text import find_name
+
+
+class Progress:
+    def __init__(self) -> None:
+        self.idle_turns = 0
+        """Turns since anything new was tried."""
+        self.fruitless_turns = 0
+        """Turns since anything new worked."""
+        self.looked_at: set[str] = set()
+        self._tried: set[int] = set()
+
+    def begin_turn(self) -> None:
+        self.idle_turns += 1
+        self.fruitless_turns += 1
+
+    def observe(self, action: Action, outcome: Outcome, before: View) -> None:
+        situation = (before.inventory, before.score) if outcome.ok else None
+        attempt = hash((written(action), outcome.text, situation))
+        # Ruling something out for good is worth a turn; naming what is not there is not.
+        if attempt not in self._tried and (outcome.ok or outcome.permanent):
+            self.idle_turns = 0
+        if outcome.ok and (outcome.changed or hash(outcome.text) not in self._tried):
+            self.fruitless_turns = 0
+        self._tried.update((attempt, hash(outcome.text)))
+        if outcome.ok and len(action.args) == 1:
+            self.looked_at.add(find_name(str(action.args[0]), before.visible) or "")

@@ -1,0 +1,43 @@
+"""What the meter needs of a model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from planner_exec.environment import Tool
+from planner_exec.messages import Message
+from planner_exec.models.prices import Pricing
+from planner_exec.usage import Usage
+
+
+@dataclass(frozen=True)
+class Question:
+    turn: int
+    messages: Sequence[Message]
+    tools: Sequence[Tool]
+    output_cap: int
+    key: str
+    """The same for the same request of the same sample in any run. Empty if no one stores it."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    message: Message
+    usage: Usage | None = None
+    """The provider's counts, where it gave any."""
+    cut_off: bool = False
+
+
+@dataclass(kw_only=True)
+class Model(ABC):
+    name: str
+    timeout: float
+    pricing: Pricing | None = None
+    free: bool = False
+    """It bills nothing, so it needs no price, no cache and no second try."""
+    identity: dict[str, Any] | None = field(default=None, repr=False)
+    """All that decides its replies, besides the request. None if they are not to be stored."""
+
+    @abstractmethod
+    async def answer(self, question: Question) -> Answer: ...

@@ -1,0 +1,96 @@
+"""The response cache. It is disposable: anything wrong with an entry makes it a miss."""
+
+import hashlib
+import json
+import os
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import diskcache
+from pydantic import TypeAdapter
+
+from planner_exec.environment import Tool
+from planner_exec.errors import InputError
+from planner_exec.messages import Message, tool_schema
+from planner_exec.models.base import Answer
+
+_ANSWER = TypeAdapter(Answer)
+
+
+def default_directory() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "planner-exec"
+
+
+class Keys:
+    """Names for the requests of one run."""
+
+    def __init__(self, sample: int, output_cap: int) -> None:
+        self._settings = (sample, output_cap)
+        self._asked: Counter[str] = Counter()
+
+    def next(self, identity: object, messages: Sequence[Message], tools: Sequence[Tool]) -> str:
+        # Call ids are random and say nothing, so they stay out.
+        said = [(m.role, m.text, [(c.name, c.arguments) for c in m.calls]) for m in messages]
+        request = _digest([identity, self._settings, said, list(map(tool_schema, tools))])
+        # A run that asks the same thing twice needs a second opinion, not the first one again.
+        self._asked[request] += 1
+        return _digest([request, self._asked[request]])
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+class _TextOnly(diskcache.Disk):  # type: ignore[misc]
+    """diskcache unpickles, opens or deletes whatever a row tells it to. This does none of that."""
+
+    def get(self, key: Any, raw: bool) -> Any:
+        return key
+
+    def store(self, value: str, read: bool, key: object = None) -> tuple[int, int, None, str]:
+        return 0, diskcache.core.MODE_RAW, None, value
+
+    def fetch(self, mode: int, filename: str | None, value: Any, read: bool) -> Any:
+        return value
+
+    def remove(self, file_path: str) -> None:
+        return
+
+
+class ResponseCache:
+    def __init__(self, directory: Path) -> None:
+        try:
+            directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._store = self._open(directory)
+        except (OSError, sqlite3.Error) as error:
+            raise InputError(f"cannot keep a response cache in {directory}: {error}") from error
+
+    @staticmethod
+    def _open(directory: Path) -> Any:
+        try:
+            return diskcache.Cache(str(directory), disk=_TextOnly)
+        except sqlite3.OperationalError:
+            raise  # locked or unwritable, which is not damage
+        except sqlite3.DatabaseError:
+            for suffix in ("", "-wal", "-shm"):
+                (directory / f"{diskcache.core.DBNAME}{suffix}").unlink(missing_ok=True)
+            return diskcache.Cache(str(directory), disk=_TextOnly)
+
+    def get(self, key: str) -> Answer | None:
+        try:
+            entry, check = json.loads(self._store.get(key))
+            return _ANSWER.validate_python(entry) if check == _digest([key, entry]) else None
+        except (ValueError, TypeError, sqlite3.Error, diskcache.Timeout):
+            return None
+
+    def put(self, key: str, answer: Answer) -> None:
+        entry = _ANSWER.dump_python(answer)
+        with suppress(sqlite3.Error, diskcache.Timeout):  # the reply is safe in the trace
+            self._store.set(key, json.dumps([entry, _digest([key, entry])]))
+
+    def close(self) -> None:
+        self._store.close()
