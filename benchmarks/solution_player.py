@@ -1,0 +1,138 @@
+"""A measuring instrument, not a player: it follows a generated stage's noted route.
+
+It does the same actions in the same batches whatever it is sent, so its runs show what a strategy
+costs and nothing of how well a model would play under it.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
+from langchain_core.runnables import Runnable
+
+from planner_exec import Action, Agent, Budget, Run, Stage
+from planner_exec.agent.settings import Settings
+from planner_exec.models.tokens import count
+from planner_exec.notation import SUMMARISE, written
+from planner_exec.worlds.escape.engine import EscapeGame
+from planner_exec.worlds.escape.rules import TOOLS
+
+SUMMARY_TOKENS = Settings.memory_tokens  # as much as the planner may remember
+_SUMMARY_MARKERS = (SUMMARISE, "<messages>")  # ours, and SummarizationMiddleware's
+_PARAMETERS = {tool.name: [parameter.name for parameter in tool.parameters] for tool in TOOLS}
+
+Batch = list[Action]
+
+
+def batches(stage: Stage) -> Iterator[Batch]:
+    """Examine whatever is new, then go on until a step needs a result that is still unread."""
+    game = EscapeGame(stage)
+    # Everything is examined on sight, which covers the route's own looks.
+    route = [Action(tool, (*args,)) for tool, *args in stage.notes.route if tool != "examine"]
+    examined: set[str] = set()
+    while True:
+        view = game.view()
+        known = {*view.inventory, *examined.intersection(view.visible)}
+        batch = [Action("examine", (name,)) for name in view.visible if name not in examined]
+        examined.update(view.visible)
+        while route and known.issuperset(route[0].args):
+            batch.append(route.pop(0))
+        if not batch:
+            raise ValueError(f"the route of {stage.name} cannot be followed to a win")
+        for done, action in enumerate(batch, 1):
+            if game.step(action).won:
+                yield batch[:done]
+                return
+        yield batch
+
+
+@dataclass(frozen=True)
+class Exchange:
+    messages: Sequence[BaseMessage]
+    tools: Sequence[Any]
+    reply: AIMessage
+    cpu_seconds: float
+
+
+class SolutionPlayer(BaseChatModel):
+    """Answers with its next batch: as tool calls where it is given tools, else as a plan."""
+
+    stage: Stage
+    script: list[Batch]
+    model_name: str = "scripted solution"
+    exchanges: list[Exchange] = []  # noqa: RUF012 (pydantic copies it)
+    batches_sent: int = 0
+
+    @classmethod
+    def of(cls, stage: Stage) -> "SolutionPlayer":
+        return cls(stage=stage, script=list(batches(stage)))
+
+    @property
+    def actions(self) -> list[Action]:
+        return [action for batch in self.script for action in batch]
+
+    @property
+    def _llm_type(self) -> str:
+        return self.model_name
+
+    def bind_tools(self, tools: Sequence[Any], **options: Any) -> Runnable[Any, AIMessage]:
+        return self.bind(tools=tools)
+
+    def _generate(
+        self, messages: list[BaseMessage], *args: Any, tools: Sequence[Any] = (), **options: Any
+    ) -> ChatResult:
+        if any(marker in messages[-1].text for marker in _SUMMARY_MARKERS):
+            reply = AIMessage(self._summary())
+        else:
+            batch = self.script[self.batches_sent]
+            self.batches_sent += 1
+            reply = self._as_calls(batch) if tools else _as_plan(batch)
+        self.exchanges.append(Exchange(messages, tools, reply, time.process_time()))
+        return ChatResult(generations=[ChatGeneration(message=reply)])
+
+    async def _agenerate(self, messages: list[BaseMessage], *args: Any, **options: Any) -> Any:
+        return self._generate(messages, **options)  # the default would time a thread pool
+
+    def _as_calls(self, batch: Batch) -> AIMessage:
+        calls = [
+            {
+                "id": f"call_{self.batches_sent}_{position}",
+                "name": action.tool,
+                "args": dict(zip(_PARAMETERS[action.tool], action.args, strict=True)),
+            }
+            for position, action in enumerate(batch)
+        ]
+        return AIMessage("", tool_calls=calls)
+
+    def _summary(self) -> str:
+        """The premise, then as many as fit of the clues that are read and not yet used."""
+        done = {(a.tool, *a.args) for batch in self.script[: self.batches_sent] for a in batch}
+        texts = {thing.name: thing.message for thing in self.stage.object_definitions}
+        summary = self.stage.room_state
+        for hint in self.stage.notes.hints:
+            if hint.source in done and hint.step not in done:
+                longer = f"{summary}\n{texts[hint.source[1]]}"
+                if count(longer) > SUMMARY_TOKENS:
+                    break
+                summary = longer
+        return summary
+
+
+def _as_plan(batch: Batch) -> AIMessage:
+    return AIMessage("\n".join(f"{n} {written(action)}" for n, action in enumerate(batch, 1)))
+
+
+def follow(player: SolutionPlayer, strategy: str) -> Run:
+    """The player's whole script under one of our strategies."""
+    actions = player.actions
+    budget = Budget(turns=2 * len(actions), actions=len(actions))
+    with TemporaryDirectory() as traces:
+        run = Agent(player, strategy=strategy, budget=budget, out=traces).run(player.stage)
+    if [step.action for step in run.steps] != actions:
+        raise RuntimeError(f"the script was not followed: {run}")
+    return run
