@@ -49,7 +49,7 @@ def timing_cells(agent: str) -> list[str]:
 
 
 if __name__ == "__main__":
-    agents = ("planner", "full-history", PLAIN, "summary", SUMMARISING)
+    agents = ("full-history", PLAIN, "summary", SUMMARISING)
     print_table(
         ("Length", "Agent", *COLUMNS),
         ([n, a, *measure(generate_stage(n), a).cells()] for n, a in product(LENGTHS, agents)),
