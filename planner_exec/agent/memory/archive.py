@@ -1,15 +1,19 @@
 """Every original text, searchable in a time that does not grow with the run."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice, pairwise
 
 from planner_exec.models.tokens import count
-from planner_exec.text import sentences, terms
+from planner_exec.text import is_japanese, name_key, sentences, terms
 from planner_exec.trace.events import Fact
 
 _POSTINGS_READ = 24  # a word that is in more notes than this says little about any of them
+_MENTIONS_READ = 64
 
 
 @dataclass(eq=False)
@@ -23,6 +27,8 @@ class Note:
     gained: tuple[str, ...]
     rewritten: Fact | None = None
     dropped: bool = False
+    last_shown: int = 0
+    """The number of the latest prompt that held it."""
 
     @property
     def fact(self) -> Fact:
@@ -35,20 +41,45 @@ class Note:
 
 class Archive:
     def __init__(self) -> None:
-        self._size = 0
+        self._notes: list[Note] = []
+        self._prompts = 0
+        self._by_showing: OrderedDict[Note, None] = OrderedDict()
         self._by_name: dict[str, list[Note]] = defaultdict(list)
         self._by_step: dict[int, list[Note]] = defaultdict(list)
         self._by_term: dict[str, list[Note]] = defaultdict(list)
+        self._by_mention: dict[str, list[Note]] = defaultdict(list)
+        self._sentences: set[str] = set()
 
     def add(self, fact: Fact, target: str | None, gained: tuple[str, ...]) -> Note:
-        note = Note(self._size, fact, target, gained)
-        self._size += 1
+        note = Note(len(self._notes), fact, target, gained)
+        self._notes.append(note)
+        self._by_showing[note] = None
         self._by_step[fact.step].append(note)
         for name in {target or fact.about, *gained}:
             self._by_name[name].append(note)
         for term in note.terms:
             self._by_term[term].append(note)
+        if not gained:
+            self._index_mentions(note)
         return note
+
+    def latest(self, most: int) -> list[Note]:
+        return self._notes[-most:]
+
+    def mark_shown(self, notes: Iterable[Note]) -> None:
+        self._prompts += 1
+        for note in notes:
+            note.last_shown = self._prompts
+            if note in self._by_showing:
+                self._by_showing.move_to_end(note)
+
+    def longest_unseen(self, clues: Container[Note], scanned: int) -> list[Note]:
+        """The clues that have waited longest to be shown. What is no clue leaves the queue."""
+        waiting = list(islice(self._by_showing, scanned))
+        for note in waiting:
+            if note not in clues:
+                del self._by_showing[note]
+        return [note for note in waiting if note in clues]
 
     def about(self, name: str) -> list[Note]:
         """Notes from acting on that object, or from finding that item."""
@@ -64,8 +95,17 @@ class Archive:
         for term in sorted(weights):  # a fixed order of addition, so that ties are repeatable
             postings = self._by_term.get(term, [])
             for note in postings[-_POSTINGS_READ:]:
-                scores[note] += weights[term] * math.log(1 + self._size / len(postings))
+                scores[note] += weights[term] * math.log(1 + len(self._notes) / len(postings))
         return sorted(scores, key=lambda note: (-scores[note], -note.number))
+
+    def mentions(self, words: Iterable[str]) -> dict[Note, float]:
+        """How strongly notes speak of these words, whatever each is filed under."""
+        scores: dict[Note, float] = defaultdict(float)
+        for term in sorted(words):
+            postings = self._by_mention.get(term, [])
+            for note in postings[-_MENTIONS_READ:]:
+                scores[note] += 1 / math.sqrt(len(postings))
+        return scores
 
     def mentioning(self, name: str) -> list[Note]:
         """Notes on other things that hold every word of the name."""
@@ -76,6 +116,24 @@ class Archive:
             for note in rarest[-_POSTINGS_READ:]
             if wanted <= terms(note.original.text) and name not in (note.target, *note.gained)
         ]
+
+    def _index_mentions(self, note: Note) -> None:
+        """Only new sentences: look-alikes repeat one description, which would bury any clue."""
+        pieces = {piece.strip() for piece in sentences(note.original.text)}
+        for term in frozenset().union(*map(wording, pieces - self._sentences)):
+            self._by_mention[term].append(note)
+        self._sentences |= pieces
+
+
+@lru_cache(maxsize=8192)
+def wording(text: str) -> frozenset[str]:
+    """Words and short phrases: `red locker` says more than `red` and `locker` apart."""
+    key = name_key(text)
+    if is_japanese(key):
+        runs = re.findall(r"\w+", key)
+        return terms(text) | {run[i : i + 3] for run in runs for i in range(len(run) - 2)}
+    pairs = pairwise(re.findall(r"\w+", key))
+    return terms(text) | {f"{a} {b}" for a, b in pairs if terms(a) and terms(b)}
 
 
 def chunks(text: str, most_tokens: int) -> Iterator[str]:

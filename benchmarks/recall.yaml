@@ -1,0 +1,28 @@
+# Model-written clues for recall.py. Each row holds a target, its description, a clue that shares
+# no word with either, and the same clue with a word of one of them.
+en:
+  - [piano, Its lid is up and the ivory has yellowed., "Play the lullaby backwards, and the instrument gives up its secret.", "Play the lullaby backwards, and the piano gives up its secret."]
+  - [aquarium, Green water laps at the glass., Feed my fish twice and watch where they gather., Feed my fish twice and watch where the water stirs.]
+  - [portrait, A stern woman in a gilt frame., Grandmother always kept her savings behind her own likeness., Grandmother always kept her savings behind her own portrait.]
+  - [stone hearth, Cold ash lies in the grate., "Where we burn logs in winter, the third brick is loose.", "Above the hearth, the third brick is loose."]
+  - [globe, It turns stiffly on a brass axis., Press the country where I was born. It is Peru., Press Peru on any of my globes.]
+  - [chessboard, A game was abandoned halfway., Sacrifice the queen and a drawer will spring out., Sacrifice the queen to end the game and a drawer will spring out.]
+  - [telescope, It points through a slit in the roof., Seek Orion at midnight and count what you see., Point it at Orion at midnight and count what you see.]
+  - [iron safe, Its dial runs from zero to ninety., "Our wedding day guards the money: fourteen, six, thirty.", "Dial our wedding day: fourteen, six, thirty."]
+  - [parrot, It eyes you from a perch., Say good morning to Polly and she repeats the password., Say good morning to the parrot and she repeats the password.]
+  - [bathtub, It stands on four clawed feet., "Where I soak each evening, pull the plug and wait.", "Where I soak each evening, twist one of the feet."]
+  - [suit of armour, The visor is shut., Shake hands with the knight and he will step aside., Shake hands with the armoured knight and he will step aside.]
+  - [typewriter, A blank sheet is rolled in., "Spell my daughter's name, Ada, on the thing I wrote novels with.", "Spell my daughter's name, Ada, on a blank page."]
+ja:
+  - [ピアノ, 鍵盤が黄ばんでいる。, 子守歌を逆から弾けば、楽器は秘密を明かす。, 子守歌を逆から弾けば、ピアノは秘密を明かす。]
+  - [水槽, 緑色に濁っている。, 魚に二度えさをやり、集まる場所を見よ。, 水槽の魚に二度えさをやり、集まる場所を見よ。]
+  - [肖像画, 厳しい顔の婦人だ。, 祖母はへそくりを自分の絵姿の裏に隠した。, 祖母はへそくりを自分の肖像の裏に隠した。]
+  - [暖炉, 冷えた灰が残っている。, 冬に薪を燃やす所は、三つ目のレンガが緩い。, 灰の奥は、三つ目のレンガが緩い。]
+  - [地球儀, 真鍮の軸で重く回る。, 私の生まれた国を押せ。ペルーだ。, 地球儀でペルーを押せ。]
+  - [チェス盤, 対局の途中で放置されている。, 女王を捨てれば、引き出しが飛び出す。, チェスで女王を捨てれば、引き出しが飛び出す。]
+  - [望遠鏡, 屋根の隙間を向いている。, 真夜中にオリオンを探し、星を数えよ。, 真夜中に屋根の上のオリオンを探し、星を数えよ。]
+  - [金庫, ダイヤルは九十まである。, 結婚記念日が財産を守る。六月四日だ。, ダイヤルは結婚記念日。六月四日だ。]
+  - [オウム, 止まり木からこちらを見ている。, あの鳥に朝の挨拶をすると、合言葉をしゃべる。, オウムに朝の挨拶をすると、合言葉をしゃべる。]
+  - [浴槽, 猫脚が四本ついている。, 毎晩湯につかる所で、栓を抜いて待て。, 毎晩湯につかる所で、猫脚をひねれ。]
+  - [甲冑, 面頬が閉じている。, 騎士と握手すれば、道を譲ってくれる。, 甲冑と握手すれば、道を譲ってくれる。]
+  - [タイプライター, 白紙が挟まっている。, 小説を書いた機械で、娘の名エイダを打て。, 白紙に娘の名エイダを打て。]
