@@ -23,6 +23,10 @@ class Message:
     answers: str | None = None
     """In a tool message, the id of the call that it answers."""
 
+    def __hash__(self) -> int:
+        # A history is looked up message by message on every turn, and strings keep their hashes.
+        return hash((self.text, self.answers, self.calls and self.calls[0].arguments))
+
 
 def compact_json(arguments: object) -> str:
     return json.dumps(arguments, ensure_ascii=False, separators=(",", ":"), default=repr)

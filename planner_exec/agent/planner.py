@@ -1,5 +1,6 @@
 """The planner strategy: remember, plan, execute, and again until the run is over."""
 
+from dataclasses import replace
 from typing import Any, Literal, TypedDict
 
 from langgraph.graph import END, START, StateGraph
@@ -27,18 +28,21 @@ async def memory(state: State, runtime: Runtime[Episode]) -> State:
     memory.observe(episode.new_steps(), episode.view)
     for words in plan.recalls:
         memory.recall(words)
-    if episode.settings.memory == "model" and (facts := memory.to_distil()):
-        reply = await episode.condense(prompts.distilling(facts))
-        memory.distil(facts, parse_plan(reply, episode.view).rewrites)
+    offered = [] if episode.settings.memory == "extractive" else memory.to_distil()
+    if offered and episode.settings.memory == "model":
+        reply = await episode.condense(prompts.distilling(offered))
+        memory.distil(offered, parse_plan(reply, episode.view).rewrites)
     feedback = [*plan.problems, *state.get("skipped", []), *prompts.ignored(plan.remarks)]
-    return {"context": memory.context(episode.state(), feedback, episode.progress.fruitless_turns)}
+    context = memory.context(episode.state(), feedback, episode.progress.fruitless_turns)
+    if episode.settings.memory == "inline":
+        context = replace(context, to_distil=frozenset(fact.step for fact in offered))
+    return {"context": context}
 
 
 async def planner(state: State, runtime: Runtime[Episode]) -> State:
     """One model call for many steps. What cannot be read goes back once, with the reason."""
     episode = runtime.context
-    takes_notes = episode.settings.memory == "inline"
-    messages = prompts.planning(episode.view, state["context"], takes_notes=takes_notes)
+    messages = prompts.planning(episode.view, state["context"])
     plan = Plan()
     for _ in range(2):
         reply = await episode.decide("planner", messages)

@@ -20,12 +20,13 @@ class Progress:
 
     def observe(self, action: Action, outcome: Outcome, before: View) -> None:
         situation = (before.inventory, before.score) if outcome.ok else None
-        attempt = hash((written(action), outcome.text, situation))
+        reply = hash((written(action), outcome.text))
+        attempt = hash((reply, situation))
         # Ruling something out for good is worth a turn; naming what is not there is not.
         if attempt not in self._tried and (outcome.ok or outcome.permanent):
             self.idle_turns = 0
-        if outcome.ok and (outcome.changed or hash(outcome.text) not in self._tried):
+        if outcome.ok and (outcome.changed or reply not in self._tried):
             self.fruitless_turns = 0
-        self._tried.update((attempt, hash(outcome.text)))
+        self._tried.update((attempt, reply))
         if outcome.ok and len(action.args) == 1:
             self.looked_at.add(find_name(str(action.args[0]), before.visible) or "")

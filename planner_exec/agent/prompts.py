@@ -1,10 +1,11 @@
 """What models are told. Every word is paid for on every turn, and examples name nothing real."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from planner_exec.agent.context import ContextVariables
 from planner_exec.agent.plan.model import RECALL
-from planner_exec.environment import View
+from planner_exec.environment import Tool, View
 from planner_exec.messages import Message
 from planner_exec.notation import SUMMARISE, signature
 from planner_exec.trace.events import Fact
@@ -13,8 +14,8 @@ _PROBLEMS_SENT_BACK = 5
 _CHARACTERS_SENT_BACK = 2000
 
 _NOTES = (
-    "Notes are resent every turn. For a long one that will still matter after this plan, add the "
-    "line `note s3: its clue in few words`; for those that never will, `drop s4 s5`."
+    "Numbered texts are resent every turn. After the steps, write `drop s4 s5` for scenery and "
+    "spent clues, and `note s3: few words` to shorten a clue for later."
 )
 _DISTIL = (
     "These texts are from a puzzle, and may hold clues for later. Shorten each, keeping every "
@@ -32,22 +33,33 @@ SUMMARY_REQUEST = Message(
 )
 
 
-def planning(view: View, context: ContextVariables, *, takes_notes: bool) -> list[Message]:
+def planning(view: View, context: ContextVariables) -> list[Message]:
     tools = [*view.tools, *view.macros, *([RECALL] if context.archived else [])]
-    widest = max(view.tools, key=lambda tool: len(tool.parameters))
-    rest = "".join(f", {letter}" for letter in "CDEFGH"[: len(widest.parameters) - 1])
-    takes_names = all(parameter.among for parameter in widest.parameters)
+    tools = [replace(tool, name=_short_name(tool, tools)) for tool in tools]
     lines = [
-        "Plan as far ahead as you can. Reply only with steps, one per line.",
-        *(f"{signature(tool)} {tool.description}" for tool in tools),
-        "#1 is what step 1 yields." + (" A|B tries B if A fails." if takes_names else ""),
+        "Plan as far ahead as you can. Reply only with unnumbered steps, one per line.",
+        *(f"{signature(tool)} {tool.description}".strip() for tool in tools),
+        _example(max(tools[: len(view.tools)], key=lambda tool: len(tool.parameters))),
+        _NOTES if context.to_distil else "",
     ]
-    if widest.parameters:
-        first = "A|B" if takes_names else "A"
-        lines += ["Example:", f"1 {widest.name}({first}{rest})", f"2 {widest.name}(#1{rest})"]
-    if takes_notes and context.facts:
-        lines.append(_NOTES)
-    return [Message("system", "\n".join(lines)), Message("user", context.render(cite=takes_notes))]
+    return [Message("system", "\n".join(filter(None, lines))), Message("user", context.render())]
+
+
+def _short_name(tool: Tool, tools: Sequence[Tool]) -> str:
+    """A tool that is told apart by its first word is cheaper to write by that word."""
+    word = tool.name.partition("_")[0]
+    alike = sum(other.name.partition("_")[0].lower() == word.lower() for other in tools)
+    return word if alike == 1 and all(p.among for p in tool.parameters) and word else tool.name
+
+
+def _example(tool: Tool) -> str:
+    if not tool.parameters:
+        return ""
+    others = list("ABCDEFGH"[: len(tool.parameters) - 1])
+    if others and all(parameter.among for parameter in tool.parameters):
+        call = f"{tool.name}({', '.join(['#2', *others])}|Z)"
+        return f"{call}: #2 is the item or object from line 2; Z is tried if {others[-1]} fails."
+    return f"{tool.name}({', '.join(['#E2', *others])}): #E2 is the result of line 2."
 
 
 def repairing(reply: str, problems: Sequence[str]) -> list[Message]:

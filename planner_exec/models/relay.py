@@ -116,6 +116,6 @@ def _message(text: str, turn: int) -> Message:
         written = arguments if isinstance(arguments, str) else compact_json(arguments)
         calls.append(ToolCall(f"call_{turn}_{len(calls)}", name, written))
         text = text[end:]
-    said = (piece.strip() for piece in [*prose, text])
-    words = [piece for piece in said if re.search(r"\w", re.sub(r"```\w*", "", piece))]
+    lines = (line.strip() for piece in (*prose, text) for line in piece.splitlines())
+    words = [line for line in lines if re.search(r"\w", line) and not line.startswith("```")]
     return Message("assistant", "\n".join(words), tuple(calls))

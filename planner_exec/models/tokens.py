@@ -49,6 +49,7 @@ def clipped(message: Message, cap: int) -> Message:
     return first(bisect_right(sizes, cap, key=lambda parts: count_output(first(parts))) - 1)
 
 
+@lru_cache(maxsize=16384)
 def count_message(message: Message) -> int:
     return _PER_MESSAGE + count_output(message)
 

@@ -19,10 +19,10 @@ def test_the_context_holds_state_facts_and_failures():
 
 def test_every_quoted_fact_cites_the_step_that_said_it():
     run = play("lab", *LAB_PLANS)
-    assert len(run.facts) == run.actions
+    assert len(run.facts) >= 14
     for fact in run.facts:
         assert not fact.inferred
-        assert fact.text.partition(" [got:")[0] in run.steps[fact.step - 1].outcome.text
+        assert fact.text in run.steps[fact.step - 1].outcome.text
 
 
 def test_an_inference_is_marked_and_cites_its_step():

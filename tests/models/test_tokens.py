@@ -9,7 +9,7 @@ from support import LAB_PLANS, play
 
 @pytest.fixture
 def afresh():
-    caches = vocabulary.encoding, tokens.count
+    caches = vocabulary.encoding, tokens.count, tokens.count_message
     for cache in caches:
         cache.cache_clear()
     yield

@@ -96,7 +96,8 @@ class Memory:
         if is_news and not self._failures.is_listed_with_reason(step):
             self._feedback.append(f"{written(step.action)}: {outcome.text}")
         # The step may have relied on a note that lost something in the shortening.
-        for name in map(str, step.action.args):
+        here = (*book.view.visible, *book.view.inventory)
+        for name in (arg for arg in step.action.args if arg in here):
             altered = (n for n in book.archive.search(name) if n.rewritten or n.dropped)
             book.bring_back([*book.archive.about(name), *islice(altered, HITS_PER_NAME)])
 

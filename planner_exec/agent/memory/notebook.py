@@ -3,18 +3,19 @@
 Every text is shown once. After that it stays only while it is open:
 
 - what an object said, until something is used on that object or it leaves view;
-- how an item was found, until that item is first used;
+- how an item was found, until that item is first used (or its next form: a pipe, once repaired);
 - a clue, which is a text that gave nothing but words, even after its object has left view.
 """
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import product
 
 from planner_exec.agent.memory.archive import Archive, Note, chunks
 from planner_exec.agent.plan.model import Rewrite
-from planner_exec.environment import View
+from planner_exec.environment import Outcome, View
 from planner_exec.models.tokens import count
-from planner_exec.notation import listed, written
+from planner_exec.notation import written
 from planner_exec.text import one_line, sentences, terms
 from planner_exec.trace.events import Fact, Step
 
@@ -33,6 +34,7 @@ class Notebook:
         self._visible = set(view.visible)
         self._heard: set[tuple[str, str]] = set()
         self._used: set[str] = set()
+        self._next_form: dict[str, str] = {}
 
     def file(self, steps: Iterable[Step], view: View) -> None:
         self.view = view
@@ -41,11 +43,14 @@ class Notebook:
         self._visible = set(view.visible)
 
     def is_open(self, note: Note) -> bool:
-        return not note.dropped and (
-            note in self.clues
-            or (note.target in self._visible and note.target not in self.solved)
-            or any(item in self.view.inventory and item not in self._used for item in note.gained)
-        )
+        if note.dropped or note in self.clues:
+            return not note.dropped
+        unsolved = note.target in self._visible and note.target not in self.solved
+        if not note.gained:
+            return unsolved
+        # The object that an item came from may want it back in another form.
+        forms = (self._next_form.get(item, item) if unsolved else item for item in note.gained)
+        return any(item in self.view.inventory and item not in self._used for item in forms)
 
     def bring_back(self, notes: Iterable[Note]) -> None:
         """Show these once more, in their original words."""
@@ -91,19 +96,30 @@ class Notebook:
             return
         is_look = target is not None and len(action.args) == 1
         if outcome.changed and not is_look:
-            self._used.update(names)
-            self._solve(target)
+            self._note_use(names, target, outcome)
         self._used.difference_update(outcome.gained)
 
-        about = target if is_look and target else written(action)
-        text = self.unheard(target or about, outcome.text)
-        if not text and (is_look or not target):
+        about = written(action)
+        if is_look or outcome.changed:
+            about = (target if is_look else next(iter(outcome.gained), target)) or about
+        text = self.unheard(target or (action.tool if outcome.changed else about), outcome.text)
+        if not text and not outcome.changed and (is_look or not target):
             self.bring_back(self.archive.about(about))  # to look again is to ask for it again
-        if outcome.gained:
-            text = f"{text} [got: {listed(outcome.gained)}]"
         for chunk in chunks(text, self._note_tokens):
             fact = Fact(chunk, step.number, about)
             self._keep(fact, target, outcome.gained, is_clue=outcome.ok and not outcome.changed)
+
+    def _note_use(self, names: list[str], target: str | None, outcome: Outcome) -> None:
+        self._used.update(names)
+        # One object that goes was dealt with. Many that go were left behind, clues and all.
+        dealt_with = outcome.removed if len(outcome.removed) == 1 else ()
+        for name in filter(None, (target, *dealt_with)):
+            self.solved.add(name)
+            for note in self.archive.about(name):
+                self.clues.pop(note, None)
+        for old, new in product(outcome.lost, outcome.gained):
+            if terms(old) & terms(new):
+                self._next_form[old] = new
 
     def _was_turned_down(self, step: Step, target: str | None) -> bool:
         """Whether an object itself refused, which is a hint, unlike a slip in a name."""
@@ -116,9 +132,3 @@ class Notebook:
         self.unread[note] = None
         if is_clue:
             self.clues[note] = None
-
-    def _solve(self, target: str | None) -> None:
-        if target is not None:
-            self.solved.add(target)
-            for note in self.archive.about(target):
-                self.clues.pop(note, None)

@@ -8,7 +8,7 @@ from planner_exec.text import find_name
 from planner_exec.worlds.escape.rules import TOOLS, Rules
 from planner_exec.worlds.escape.stage import Stage
 
-_EXAMINE_NEW = Tool("examine_new", "Examine every object not yet examined.")
+_EXAMINE_NEW = Tool("examine_new", "Examine all that is new. End with it.")
 
 
 class EscapeGame(Environment):
