@@ -119,7 +119,7 @@ def row(label: str, trials: Sequence[Trial], waits: Sequence[int] = (0,)) -> str
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=range(101, 106))
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(201, 206))
     parser.add_argument("--languages", nargs="+", choices=list(PAIRS), default=list(PAIRS))
     parser.add_argument("--memory-tokens", type=int, default=1000)
     options = parser.parse_args()

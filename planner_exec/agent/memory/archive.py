@@ -14,6 +14,7 @@ from planner_exec.trace.events import Fact
 
 _POSTINGS_READ = 24  # a word that is in more notes than this says little about any of them
 _MENTIONS_READ = 64
+_LONE_CHARACTER = 0.25  # one kanji is shared by many unrelated words
 
 
 @dataclass(eq=False)
@@ -33,6 +34,11 @@ class Note:
     @property
     def fact(self) -> Fact:
         return self.rewritten or self.original
+
+    @property
+    def names(self) -> set[str]:
+        """What it is filed under."""
+        return {self.target or self.original.about, *self.gained}
 
     @property
     def terms(self) -> frozenset[str]:
@@ -55,7 +61,7 @@ class Archive:
         self._notes.append(note)
         self._by_showing[note] = None
         self._by_step[fact.step].append(note)
-        for name in {target or fact.about, *gained}:
+        for name in note.names:
             self._by_name[name].append(note)
         for term in note.terms:
             self._by_term[term].append(note)
@@ -103,8 +109,9 @@ class Archive:
         scores: dict[Note, float] = defaultdict(float)
         for term in sorted(words):
             postings = self._by_mention.get(term, [])
+            weight = _LONE_CHARACTER if len(term) == 1 else 1
             for note in postings[-_MENTIONS_READ:]:
-                scores[note] += 1 / math.sqrt(len(postings))
+                scores[note] += weight / math.sqrt(len(postings))
         return scores
 
     def mentioning(self, name: str) -> list[Note]:

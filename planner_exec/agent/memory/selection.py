@@ -108,9 +108,8 @@ class Selection:
         """Any notes, open or not, that resemble what is here: each thing's best, then its next."""
         archive, rankings = self._book.archive, []
         for name in names:
-            own = archive.about(name)
             hits = archive.search(name, self._description(name))
-            rankings.append(list(islice((n for n in hits if n not in own), HITS_PER_NAME)))
+            rankings.append(list(islice((n for n in hits if name not in n.names), HITS_PER_NAME)))
         return (note for rank in zip_longest(*rankings) for note in rank if note)
 
     def _description(self, name: str) -> str:
