@@ -24,17 +24,21 @@ class ContextVariables:
     """What went wrong with the last plan."""
     archived: int = 0
     """How many open facts did not fit."""
+    to_distil: frozenset[int] = frozenset()
+    """The steps whose facts the planner is invited to shorten."""
 
     @classmethod
     def of(cls, view: View, looked_at: Container[str] = ()) -> Self:
         new = tuple(name for name in view.visible if name not in looked_at)
         return cls(view.task, view.place, view.score, view.inventory, view.visible, new)
 
-    def render(self, *, cite: bool = False) -> str:
+    def render(self) -> str:
         """Facts stand under the name they are about, so that no name is paid for twice."""
         filed: dict[str, list[str]] = {}
         for fact in self.facts:
-            filed.setdefault(fact.about, []).append(fact_text(fact, cite=cite))
+            filed.setdefault(fact.about, []).append(
+                fact_text(fact, cite=fact.step in self.to_distil)
+            )
 
         def entries(names: Iterable[str]) -> list[str]:
             lines, bare = [], []

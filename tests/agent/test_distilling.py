@@ -83,6 +83,8 @@ def test_the_memory_model_is_offered_what_is_still_open_after_acting_on_it():
 
 
 USELESS = {
+    "name only": "note s1: letter",
+    "says nothing": "note s1: the letter says nothing",
     "empty": "",
     "garbage": "Sure! ((( \x00 #9 = examine(\nnote\nnote s: \nuse_item(gem, vase)",
     "enormous": "note s1: " + "vault " * 5000,

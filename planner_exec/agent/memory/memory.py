@@ -18,6 +18,7 @@ from planner_exec.text import one_line
 from planner_exec.trace.events import Fact, Step
 
 _HITS_PER_RECALL = 4
+_NOTES_PER_FAILURE = 8
 _WORTH_DISTILLING = 200  # tokens; fewer would not repay the call
 
 
@@ -99,7 +100,9 @@ class Memory:
         here = (*book.view.visible, *book.view.inventory)
         for name in (arg for arg in step.action.args if arg in here):
             altered = (n for n in book.archive.search(name) if n.rewritten or n.dropped)
-            book.bring_back([*book.archive.about(name), *islice(altered, HITS_PER_NAME)])
+            book.bring_back(
+                [*book.archive.about(name)[-_NOTES_PER_FAILURE:], *islice(altered, HITS_PER_NAME)]
+            )
 
     def _notice_arrival(self, name: str) -> None:
         book = self._book

@@ -19,6 +19,8 @@ from planner_exec.notation import written
 from planner_exec.text import one_line, sentences, terms
 from planner_exec.trace.events import Fact, Step
 
+_WORDS_A_REWRITE_KEEPS = 2
+
 
 class Notebook:
     def __init__(self, view: View, note_tokens: int, record: Callable[[Fact], None]) -> None:
@@ -80,7 +82,8 @@ class Notebook:
         fact = replace(source.original, text=text, inferred=text not in source.original.text)
         # Only a shorter text on the same subject may stand in for the original.
         shorter = count(text) < count(source.original.text)
-        if rewrite.step and len(notes) == 1 and shorter and terms(text) & source.terms:
+        kept = (terms(text) & terms(source.original.text)) - terms(fact.about)
+        if rewrite.step and len(notes) == 1 and shorter and len(kept) >= _WORDS_A_REWRITE_KEEPS:
             self._record(fact)
             source.rewritten = fact
         elif may_add and self.unheard(fact.about, text):

@@ -9,7 +9,6 @@ from planner_exec.agent.context import fact_text
 from planner_exec.agent.memory.archive import Note, chunks, wording
 from planner_exec.agent.memory.notebook import Notebook
 from planner_exec.models.tokens import count
-from planner_exec.notation import listed
 from planner_exec.text import terms
 from planner_exec.trace.events import Fact
 
@@ -72,6 +71,8 @@ class Selection:
         """The first note may exceed the share, or a long one would never have its turn."""
         before = self._room
         for note in notes:
+            if self._room < _SMALLEST_NOTE / 2:
+                return
             if note not in self.notes:
                 fact = self._as_shown(note)
                 size = count(fact.about) + count(fact_text(fact, cite=True)) + 2
@@ -120,9 +121,7 @@ class Selection:
         fact = note.original if self._stuck or note in self._book.returning else note.fact
         held = [item for item in note.gained if item in view.inventory]
         if len(note.gained) == len(held) == 1 and fact.about not in view.visible:
-            # Filed under the item, the fact need not name the action or the item again.
-            text = fact.text.removesuffix(f"[got: {listed(held)}]").strip()
-            return replace(fact, about=held[0], text=text)
+            return replace(fact, about=held[0])  # the find has outlasted the place of finding
         if count(fact.about) > self._tokens // 2:
             # An action can be as long as the planner cares to write it.
             return replace(fact, about=f"{next(chunks(fact.about, self._tokens // 8))}…")
