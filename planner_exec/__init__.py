@@ -4,15 +4,25 @@ from importlib import import_module as _import_module
 from pathlib import Path as _Path
 from typing import TYPE_CHECKING, Any
 
-# In a checkout the bundled stages sit beside the package instead of inside it.
+# In a checkout the bundled stages and gimmicks sit beside the package instead of inside it.
 _root = _Path(__file__).parent.parent
 if (_root / "pyproject.toml").is_file() and (_root / "stages").is_dir():
     __path__.append(str(_root))
 
 if TYPE_CHECKING:
     from planner_exec.budget import Budget
-    from planner_exec.environment import Action, Environment, Outcome, Parameter, Tool, View
+    from planner_exec.environment import (
+        Action,
+        Brief,
+        Environment,
+        Moves,
+        Outcome,
+        Parameter,
+        Tool,
+        View,
+    )
     from planner_exec.errors import InputError
+    from planner_exec.gimmick import Gimmick
     from planner_exec.models.prices import Price
     from planner_exec.reports.comparison import Comparison
     from planner_exec.reports.run import Run
@@ -28,10 +38,13 @@ if TYPE_CHECKING:
 _HOMES = {
     "Action": "environment",
     "Agent": "runner",
+    "Brief": "environment",
     "Budget": "budget",
     "Comparison": "reports.comparison",
     "Environment": "environment",
+    "Gimmick": "gimmick",
     "InputError": "errors",
+    "Moves": "environment",
     "Outcome": "environment",
     "Parameter": "environment",
     "Price": "models.prices",
@@ -50,10 +63,13 @@ _HOMES = {
 __all__ = [
     "Action",
     "Agent",
+    "Brief",
     "Budget",
     "Comparison",
     "Environment",
+    "Gimmick",
     "InputError",
+    "Moves",
     "Outcome",
     "Parameter",
     "Price",

@@ -1,9 +1,20 @@
 """The contract between agents and worlds. An agent sees a world only through this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any, Literal
+
+from planner_exec.text import name_key
+
+_PYTHON_TYPES: dict[str, tuple[type, ...]] = {
+    "string": (str,),
+    "integer": (int,),
+    "number": (int, float),
+    "boolean": (bool,),
+    "array": (list,),
+    "object": (dict,),
+}
 
 
 @dataclass(frozen=True)
@@ -12,6 +23,11 @@ class Parameter:
     type: Literal["string", "integer", "number", "boolean", "array", "object"] = "string"
     among: Literal["inventory", "visible"] | None = None
     """The list of the view that the argument must be a name from, if any."""
+    choices: tuple[str, ...] = ()
+    """The only values that a string may take, if they are few and fixed."""
+
+    def accepts(self, value: object) -> bool:
+        return type(value) in _PYTHON_TYPES[self.type]
 
 
 @dataclass(frozen=True)
@@ -43,6 +59,12 @@ class View:
     visible: tuple[str, ...] = ()
     place: str | None = None
     score: float | None = None
+    gimmicks: tuple["Contraption", ...] = ()
+
+    def with_gimmick_tools(self) -> "View":
+        """For a player who works the gimmicks directly instead of handing them to specialists."""
+        tools = (*self.tools, *(tool for gimmick in self.gimmicks for tool in gimmick.tools))
+        return replace(self, tools=tuple(dict.fromkeys(tools))) if self.gimmicks else self
 
     def tool(self, name: str) -> Tool | None:
         return next((tool for tool in self.tools if tool.name == name), None)
@@ -50,6 +72,41 @@ class View:
     def names(self, parameter: Parameter) -> tuple[str, ...]:
         """The names that the parameter accepts now."""
         return self.inventory if parameter.among == "inventory" else self.visible
+
+
+@dataclass(frozen=True)
+class Contraption:
+    """An unsolved gimmick in view. Its actions are the world's, with its name put first."""
+
+    name: str
+    kind: str
+    view: View
+    lacks: str = ""
+    """Why it cannot be worked now."""
+    prefix: str = ""
+
+    @property
+    def tools(self) -> tuple[Tool, ...]:
+        target = Parameter("gimmick", among="visible")
+        return tuple(
+            replace(
+                tool,
+                name=self.prefix + tool.name,
+                # The mechanism's own lists of names are not the world's.
+                parameters=(target, *(replace(p, among=None) for p in tool.parameters)),
+            )
+            for tool in self.view.tools
+        )
+
+    def outer(self, action: Action) -> Action:
+        return Action(self.prefix + action.tool, (self.name, *action.args))
+
+    def inner(self, action: Action) -> Action | None:
+        """The mechanism's action, if this is one of the world's actions for it."""
+        tool = action.tool.removeprefix(self.prefix)
+        names_it = action.args and name_key(str(action.args[0])) == name_key(self.name)
+        is_its_tool = action.tool.startswith(self.prefix) and self.view.tool(tool)
+        return Action(tool, action.args[1:]) if names_it and is_its_tool else None
 
 
 @dataclass(frozen=True)
@@ -74,6 +131,21 @@ class Outcome:
         return bool(self.gained or self.lost or self.revealed or self.removed)
 
 
+@dataclass
+class Brief:
+    """All that an algorithm may know. It is never given the mechanism or its configuration."""
+
+    view: View
+    """The mechanism's view, which is brought up to date after every move."""
+    facts: tuple[str, ...] = ()
+    """What the player has read that may bear on it."""
+
+
+Moves = Generator[Action, Outcome, str | None]
+"""Yields actions and is sent their outcomes. To give up, it returns what it lacks."""
+Algorithm = Callable[[Brief], Moves]
+
+
 class Environment(ABC):
     """A world, written as plain synchronous code."""
 
@@ -96,6 +168,10 @@ class Environment(ABC):
     def expand(self, macro: Action) -> Iterator[Action]:
         """The actions of one of the view's macros. Each is done before the next is asked for."""
         raise NotImplementedError(f"{self.name} offers the macro {macro.tool} but has no expand()")
+
+    def algorithms(self) -> Mapping[str, Mapping[str, Algorithm]]:
+        """For each kind of gimmick in the world, its algorithms by name, the default first."""
+        return {}
 
     def definition(self) -> dict[str, Any] | None:
         """JSON that describes the world, for the trace. No player sees it."""

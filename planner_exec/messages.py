@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from planner_exec.environment import Tool
+from planner_exec.environment import Parameter, Tool
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,17 @@ def tool_schema(tool: Tool) -> dict[str, Any]:
             "description": tool.description,
             "parameters": {
                 "type": "object",
-                "properties": {
-                    p.name: {"type": p.type, **({"items": {}} if p.type == "array" else {})}
-                    for p in tool.parameters
-                },
+                "properties": {p.name: _parameter_schema(p) for p in tool.parameters},
                 "required": [p.name for p in tool.parameters],
             },
         },
     }
+
+
+def _parameter_schema(parameter: Parameter) -> dict[str, Any]:
+    schema: dict[str, Any] = {"type": parameter.type}
+    if parameter.choices:
+        schema["enum"] = list(parameter.choices)
+    if parameter.type == "array":
+        schema["items"] = {}
+    return schema

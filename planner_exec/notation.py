@@ -31,7 +31,8 @@ def written(action: Action) -> str:
 
 
 def signature(tool: Tool) -> str:
-    parameters = (p.name if p.type == "string" else f"{p.name}: {p.type}" for p in tool.parameters)
+    kinds = ((p.name, listed(p.choices, "|") or p.type) for p in tool.parameters)
+    parameters = (name if kind == "string" else f"{name}: {kind}" for name, kind in kinds)
     return f"{tool.name}({', '.join(parameters)})"
 
 

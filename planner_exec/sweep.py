@@ -10,6 +10,7 @@ from typing import Any
 from planner_exec import blocking
 from planner_exec.environment import Environment
 from planner_exec.errors import InputError
+from planner_exec.gimmick import Gimmick
 from planner_exec.reports.comparison import Comparison
 from planner_exec.reports.run import Run
 from planner_exec.runner import Agent
@@ -36,7 +37,9 @@ def compare(
         raise InputError(f"runs and workers must be 1 or more, not {min(runs, workers)}")
     names = [strategies] if isinstance(strategies, str) else dict.fromkeys(strategies)
     agents = [Agent(strategy=name, **options) for name in names]
-    sources = [stages] if isinstance(stages, Environment | Stage | str | PathLike) else stages
+    sources = (
+        [stages] if isinstance(stages, Environment | Stage | Gimmick | str | PathLike) else stages
+    )
     worlds = [open_world(source) for source in sources]  # a broken stage fails before any spend
     if not (worlds and agents):
         raise InputError("a comparison needs at least one stage and one strategy")

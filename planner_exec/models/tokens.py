@@ -59,7 +59,7 @@ def count_tools(tools: Sequence[Tool]) -> int:
     return sum(
         count(
             f"// {tool.description}\ntype {tool.name} = (_: {{\n"
-            + "".join(f"{p.name}: {p.type},\n" for p in tool.parameters)
+            + "".join(f"{p.name}: {' | '.join(p.choices) or p.type},\n" for p in tool.parameters)
             + "}) => any;\n\n"
         )
         for tool in tools

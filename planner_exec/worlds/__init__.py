@@ -3,14 +3,28 @@
 from os import PathLike
 
 from planner_exec.environment import Environment
+from planner_exec.gimmick import Gimmick
 from planner_exec.worlds.escape.engine import EscapeGame
 from planner_exec.worlds.escape.loading import load_stage
-from planner_exec.worlds.escape.stage import Stage
+from planner_exec.worlds.escape.stage import GOAL, Stage
 
-Playable = Environment | Stage | str | PathLike[str]
+Playable = Environment | Stage | Gimmick | str | PathLike[str]
 
 
 def open_world(source: Playable) -> Environment:
     if isinstance(source, Environment):
         return source
+    if isinstance(source, Gimmick):
+        return EscapeGame(stage_of(source))
     return EscapeGame(source if isinstance(source, Stage) else load_stage(source))
+
+
+def stage_of(gimmick: Gimmick) -> Stage:
+    """A gimmick alone: a stage of one object, won by solving it."""
+    attachment = {"type": gimmick.kind, "config": gimmick.model_dump(), "item to retrieve": GOAL}
+    fields = {
+        "name": gimmick.kind,
+        "room_state": f"Solve the {gimmick.kind}.",
+        "object_definitions": [{"name": gimmick.kind, "gimmick": attachment}],
+    }
+    return Stage.model_validate(fields).using(type(gimmick))

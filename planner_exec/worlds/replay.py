@@ -12,6 +12,7 @@ from planner_exec.errors import InputError
 from planner_exec.notation import CHANGES, observation
 from planner_exec.trace.events import Start, Step
 from planner_exec.trace.reading import read_trace
+from planner_exec.worlds.escape.engine import EscapeGame
 
 
 @dataclass(frozen=True)
@@ -59,10 +60,14 @@ class Replay:
 
 def replay(world: Environment, recording: Recording) -> Replay:
     steps = []
+    # A list of actions may come from `check`. A trace holds only what its player could do.
+    step = world.step
+    if isinstance(world, EscapeGame) and not recording.outcomes:
+        step = world.step_as_designer
     with closing(world):
         world.reset(recording.seed)
         for action in recording.actions:
-            outcome = world.step(action)
+            outcome = step(action)
             steps.append((action, outcome))
             if outcome.done or outcome.won:
                 break

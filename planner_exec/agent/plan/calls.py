@@ -30,13 +30,6 @@ _FALLBACK = re.compile(r"[\s*`,;]*(?:\|\|?|or else\b|or\b|else\b|otherwise\b)", 
 _THEN = re.compile(r"[\s*`,;]*(?:->|→|and then\b|then\b|and\b)?", re.IGNORECASE)
 _REFERENCE = re.compile(r"#E?(\d{1,9})", re.IGNORECASE)
 _EMBEDDED_REFERENCE = re.compile(r"[#＃][EＥ](\d{1,9})")
-_JSON_TYPES: dict[str, type | tuple[type, ...]] = {
-    "integer": int,
-    "number": (int, float),
-    "boolean": bool,
-    "array": list,
-    "object": dict,
-}
 
 
 def plain(text: str) -> str:
@@ -212,7 +205,7 @@ def _value(parameter: Parameter, written: str) -> Any:
         return reference
     if parameter.type != "string":
         value = _literal(text)
-        if not isinstance(value, _JSON_TYPES[parameter.type]):
+        if not parameter.accepts(value):
             raise Unreadable(f"{parameter.name} must be of type {parameter.type}, not {written!r}")
         return value
     parts = _EMBEDDED_REFERENCE.split(text)

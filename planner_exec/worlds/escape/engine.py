@@ -1,11 +1,23 @@
 """A stage as an `Environment`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
-from planner_exec.environment import Action, Environment, Outcome, Tool, View
+from planner_exec.environment import (
+    Action,
+    Algorithm,
+    Contraption,
+    Environment,
+    Outcome,
+    Tool,
+    View,
+)
+from planner_exec.errors import InputError
+from planner_exec.guard import PluginFault
 from planner_exec.text import find_name
-from planner_exec.worlds.escape.rules import TOOLS, Rules
+from planner_exec.worlds.escape.machine import Machine, configure
+from planner_exec.worlds.escape.rules import FAIL, SOLVE, TOOLS, Rules
 from planner_exec.worlds.escape.stage import Stage
 
 _EXAMINE_NEW = Tool("examine_new", "Examine all that is new. End with it.")
@@ -18,32 +30,102 @@ class EscapeGame(Environment):
         self.name = stage.name
         self._stage = stage
         self._rules = Rules(stage)
+        self._gimmicks = {
+            thing.name: configure(thing, stage.plugins)
+            for thing in self._rules.objects.values()
+            if thing.gimmick
+        }
+        self._machines: dict[str, Machine] = {}
         self.reset()
 
     def reset(self, seed: int = 0) -> None:
-        self._state = self._rules.start
+        self.close()
+        self.state = self._rules.start
         self._examined: set[str | None] = set()
+        language = self._stage.spoken_language
+        try:
+            self._machines = {n: Machine(g, language, seed) for n, g in self._gimmicks.items()}
+        except PluginFault as fault:
+            raise InputError(f"{self.name}: {fault}") from fault
+        self._prefixes = _tool_prefixes(self._machines)
 
     def view(self) -> View:
         return View(
             task=self._stage.room_state or self._rules.phrases.default_task,
             tools=TOOLS,
             macros=(_EXAMINE_NEW,),
-            inventory=self._state.inventory,
-            visible=self._state.visible,
+            inventory=self.state.inventory,
+            visible=self.state.visible,
+            gimmicks=self._contraptions(),
         )
 
     def step(self, action: Action) -> Outcome:
-        visible = self._state.visible
-        self._state, outcome = self._rules.apply(self._state, action)
+        for contraption in self._contraptions():
+            if (inner := contraption.inner(action)) and not self.state.won:
+                return self._operate(contraption, inner)
+        if action.tool not in (tool.name for tool in TOOLS):
+            return Outcome(False, self._rules.bad_action(self.view().with_gimmick_tools().tools))
+        visible = self.state.visible
+        self.state, outcome = self._rules.apply(self.state, action)
         if outcome.ok and action.tool == "examine":
             self._examined.add(find_name(action.args[0], visible))
         return outcome
 
+    def step_as_designer(self, action: Action) -> Outcome:
+        """Also takes `solve` and `fail`, the atomic steps by which `check` passes a gimmick."""
+        if action.tool not in (SOLVE, FAIL):
+            return self.step(action)
+        self.state, outcome = self._rules.apply(self.state, action)
+        return outcome
+
     def expand(self, macro: Action) -> Iterator[Action]:
         # Asked afresh each time, since examining one object can reveal or hide others.
-        while new := [name for name in self._state.visible if name not in self._examined]:
+        while new := [name for name in self.state.visible if name not in self._examined]:
             yield Action("examine", (new[0],))
+
+    def algorithms(self) -> Mapping[str, Mapping[str, Algorithm]]:
+        return {gimmick.kind: gimmick.specialists for gimmick in self._gimmicks.values()}
 
     def definition(self) -> dict[str, Any]:
         return self._stage.to_json()
+
+    def close(self) -> None:
+        for machine in self._machines.values():
+            machine.close()
+
+    def _contraptions(self) -> tuple[Contraption, ...]:
+        return tuple(
+            Contraption(
+                name,
+                machine.gimmick.kind,
+                machine.view,
+                self._rules.obstacle(self.state, name),
+                self._prefixes[name],
+            )
+            for name, machine in self._machines.items()
+            if name in self.state.visible and name not in self.state.solved
+        )
+
+    def _operate(self, contraption: Contraption, action: Action) -> Outcome:
+        if contraption.lacks:
+            return Outcome(False, contraption.lacks)
+        machine = self._machines[contraption.name]
+        outcome = machine.step(action)
+        if not (outcome.won or machine.ruined):
+            # What a mechanism gains or reveals is its own affair, not the room's.
+            return Outcome(outcome.ok, outcome.text, outcome.value)
+        ending = Action(SOLVE if outcome.won else FAIL, (contraption.name,))
+        self.state, effect = self._rules.apply(self.state, ending)
+        text = self._rules.joined(outcome.text, effect.text)
+        return replace(effect, ok=outcome.ok or outcome.won, text=text, value=outcome.value)
+
+
+def _tool_prefixes(machines: Mapping[str, Machine]) -> dict[str, str]:
+    """A gimmick's tools keep their names unless one is taken by a different tool."""
+    taken: dict[str, Tool | None] = dict.fromkeys([*(tool.name for tool in TOOLS), SOLVE, FAIL])
+    prefixes = {}
+    for number, (name, machine) in enumerate(machines.items(), 1):
+        clashes = any(taken.get(tool.name, tool) != tool for tool in machine.view.tools)
+        prefixes[name] = f"g{number}_" if clashes else ""
+        taken |= {prefixes[name] + tool.name: tool for tool in machine.view.tools}
+    return prefixes

@@ -13,6 +13,8 @@ class Phrases:
     held_once: str
     no_effect: str
     not_yet: str
+    missing: str
+    ruined: str
     do_not_combine: str
     combined: str
     over: str
@@ -29,6 +31,8 @@ PHRASES = {
         held_once="You hold only one {}.",
         no_effect="It has no effect.",
         not_yet="Nothing happens yet.",
+        missing="It cannot be worked yet. Items missing: {}.",
+        ruined="It is jammed for good.",
         do_not_combine="They do not combine.",
         combined="They combine.",
         over="The game is over.",
@@ -43,6 +47,8 @@ PHRASES = {
         held_once="「{}」はひとつしか持っていない。",
         no_effect="何も起こらない。",
         not_yet="今はまだ、何も起こらない。",
+        missing="まだ動かせない。足りないものが{}つある。",
+        ruined="もう二度と動かない。",
         do_not_combine="このふたつは組み合わせられない。",
         combined="うまく組み合わさった。",
         over="ゲームはもう終わっている。",

@@ -8,7 +8,18 @@ from planner_exec.environment import Action, Outcome, Parameter, Tool
 from planner_exec.notation import signature
 from planner_exec.text import find_name
 from planner_exec.worlds.escape.phrases import PHRASES
-from planner_exec.worlds.escape.stage import GOAL, Area, Combination, Reaction, Stage, StageObject
+from planner_exec.worlds.escape.stage import (
+    GOAL,
+    Area,
+    Combination,
+    Effects,
+    Reaction,
+    Stage,
+    StageObject,
+)
+
+# A gimmick's whole play as one step, won or ruined. No player has these.
+SOLVE, FAIL = "solve", "fail"
 
 _TARGET = Parameter("target", among="visible")
 TOOLS = (
@@ -37,6 +48,9 @@ class State:
     """Reactions, each as its object's name and its position there."""
     happened: frozenset[str] = frozenset()
     """The ids of reactions and combinations."""
+    solved: frozenset[str] = frozenset()
+    ruined: frozenset[str] = frozenset()
+    """`solved` and `ruined` name objects whose gimmick is over."""
 
     @property
     def won(self) -> bool:
@@ -82,9 +96,30 @@ class Rules:
                     return self._use(state, self._held(state, item), self._visible(state, target))
                 case ["combine_item", str(first), str(second)]:
                     return self._combine(state, self._held(state, first), self._held(state, second))
-            raise _Refused(self.phrases.bad_action.format(", ".join(map(signature, TOOLS))))
+                case ["solve" | "fail" as ending, str(target)]:
+                    return self._end_gimmick(state, self._visible(state, target), ending == SOLVE)
+            raise _Refused(self.bad_action(TOOLS))
         except _Refused as refusal:
             return state, refusal.outcome
+
+    def obstacle(self, state: State, name: str) -> str:
+        """Why the object's gimmick cannot be worked, if it cannot. Missing items go unnamed."""
+        gimmick = self.objects[name].gimmick
+        if gimmick is None or name in state.solved:
+            return self.phrases.no_effect
+        if name in state.ruined:
+            return self.phrases.ruined
+        if missing := len(set(gimmick.needs).difference(state.inventory)):
+            return gimmick.not_yet_message or self.phrases.missing.format(missing)
+        if not state.happened.issuperset(gimmick.requires):
+            return gimmick.not_yet_message or self.phrases.not_yet
+        return ""
+
+    def bad_action(self, tools: Iterable[Tool]) -> str:
+        return self.phrases.bad_action.format(", ".join(map(signature, tools)))
+
+    def joined(self, *texts: str) -> str:
+        return self.phrases.space.join(filter(None, texts))
 
     def _visible(self, state: State, name: str) -> StageObject:
         if found := find_name(name, state.visible):
@@ -109,7 +144,7 @@ class Rules:
             if (thing.name, position) in state.fired and reaction.is_only_text
         )
         not_yet = waiting.not_yet_message if waiting else ""
-        return state, Outcome(True, self._joined(thing.message, *writing, not_yet))
+        return state, Outcome(True, self.joined(thing.message, *writing, not_yet))
 
     def _use(self, state: State, item: str, thing: StageObject) -> tuple[State, Outcome]:
         ready, waiting = _unfired(state, thing, item)
@@ -128,22 +163,36 @@ class Rules:
         text = recipe.message or self.phrases.combined
         return _transition(state, state, text, recipe.id, recipe.consumed, (recipe.result_item,))
 
+    def _end_gimmick(self, state: State, thing: StageObject, won: bool) -> tuple[State, Outcome]:
+        if obstacle := self.obstacle(state, thing.name):
+            raise _Refused(obstacle)
+        if not won:
+            ruined = replace(state, ruined=state.ruined | {thing.name})
+            return ruined, Outcome(True, self.phrases.ruined)
+        assert thing.gimmick
+        solved = replace(state, solved=state.solved | {thing.name})
+        return self._take_effect(solved, thing.gimmick, thing.gimmick.needs, "")
+
     def _fire(self, state: State, thing: StageObject, position: int) -> tuple[State, Outcome]:
         reaction = thing.reactions[position]
-        hidden_objects = state.hidden_objects.union(reaction.objects_to_hide)
-        hidden_areas = state.hidden_areas.union(reaction.areas_to_hide)
+        fired = replace(state, fired=state.fired | {(thing.name, position)})
+        return self._take_effect(fired, reaction, [reaction.required_item], thing.message)
+
+    def _take_effect(
+        self, state: State, effects: Effects, items: Iterable[str], description: str
+    ) -> tuple[State, Outcome]:
+        hidden_objects = state.hidden_objects.union(effects.objects_to_hide)
+        hidden_areas = state.hidden_areas.union(effects.areas_to_hide)
         after = replace(
             state,
-            hidden_objects=hidden_objects.difference(reaction.objects_to_show),
-            hidden_areas=hidden_areas.difference(reaction.areas_to_show),
-            fired=state.fired | {(thing.name, position)},
+            hidden_objects=hidden_objects.difference(effects.objects_to_show),
+            hidden_areas=hidden_areas.difference(effects.areas_to_show),
         )
-        entered = (name for area in reaction.areas_to_show for name in self._members.get(area, []))
-        after = self._with_visible(after, (*state.visible, *reaction.objects_to_show, *entered))
-        consumed = reaction.required_item and not reaction.keep_item
-        lost = (reaction.required_item,) if consumed else ()
-        text = self._joined(thing.message, reaction.message)
-        return _transition(state, after, text, reaction.id, lost, reaction.items_to_retrieve)
+        entered = (name for area in effects.areas_to_show for name in self._members.get(area, []))
+        after = self._with_visible(after, (*state.visible, *effects.objects_to_show, *entered))
+        lost = () if effects.keep_item else tuple(dict.fromkeys(filter(None, items)))
+        text = self.joined(description, effects.message)
+        return _transition(state, after, text, effects.id, lost, effects.items_to_retrieve)
 
     def _with_visible(self, state: State, candidates: Iterable[str]) -> State:
         visible = (
@@ -154,9 +203,6 @@ class Rules:
             and self.objects[name].area not in state.hidden_areas
         )
         return replace(state, visible=tuple(visible))
-
-    def _joined(self, *texts: str) -> str:
-        return self.phrases.space.join(filter(None, texts))
 
 
 def live_reactions(thing: StageObject, item: str | None = None) -> list[tuple[int, Reaction]]:

@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, model_validator
 
+from planner_exec.errors import InputError
+from planner_exec.gimmick import Gimmick
 from planner_exec.text import is_japanese
 
 FORMAT_VERSION = 1
@@ -33,12 +35,9 @@ class _Part(BaseModel):
     )
 
 
-class Reaction(_Part):
-    """What an object does, once, when it is examined or an item is used on it."""
+class Effects(_Part):
+    """What happens, once."""
 
-    required_item: str = Field(
-        default="", alias="required item", description="The item used. Empty answers examine."
-    )
     message: str = ""
     items_to_retrieve: Items = Field(
         default=(), alias="item to retrieve", description="One item or several. goal wins."
@@ -67,6 +66,28 @@ class Reaction(_Part):
         )
 
 
+class Reaction(Effects):
+    """What an object does, once, when it is examined or an item is used on it."""
+
+    required_item: str = Field(
+        default="", alias="required item", description="The item used. Empty answers examine."
+    )
+
+
+class Attachment(Effects):
+    """A gimmick on an object. Its effects follow when it is solved."""
+
+    type: Name = Field(description="The plugin's name, such as balance-scale.")
+    config: dict[str, Any] = Field(default_factory=dict, description="The plugin's own settings.")
+    needs: Names = Field(
+        default=(), description="Items to hold while working it. Solving it uses them up."
+    )
+    clues: Names = Field(
+        default=(),
+        description="What a fair player must have read first: objects to examine, or ids.",
+    )
+
+
 class StageObject(_Part):
     """Something in the room. It is visible while neither it nor its area is hidden."""
 
@@ -75,6 +96,7 @@ class StageObject(_Part):
     hidden: bool = False
     area: str = ""
     reactions: tuple[Reaction, ...] = ()
+    gimmick: Attachment | None = None
 
 
 class Area(_Part):
@@ -139,6 +161,22 @@ class Stage(_Part):
     object_definitions: tuple[StageObject, ...] = Field(min_length=1)
     item_combinations: tuple[Combination, ...] = ()
     notes: Notes = Field(default_factory=Notes)
+    _plugins: tuple[type[Gimmick], ...] = ()
+
+    def using(self, *plugins: type[Gimmick]) -> Self:
+        """The stage with gimmicks that are not installed, such as one written in a notebook."""
+        for plugin in plugins:
+            if not (isinstance(plugin, type) and issubclass(plugin, Gimmick)):
+                raise InputError(f"{plugin!r} is not a subclass of Gimmick")
+            if not hasattr(plugin, "kind"):
+                raise InputError(f"{plugin.__name__} must declare its kind")
+        stage = self.model_copy()
+        stage._plugins = (*self._plugins, *plugins)
+        return stage
+
+    @property
+    def plugins(self) -> tuple[type[Gimmick], ...]:
+        return self._plugins
 
     @property
     def spoken_language(self) -> Literal["en", "ja"]:

@@ -1,0 +1,1 @@
+"""The built-in gimmicks. They use only the public API, and nothing imports them."""

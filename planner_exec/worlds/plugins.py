@@ -1,0 +1,46 @@
+"""Finding gimmicks. A stage names one; only an entry point or the user's own code supplies it."""
+
+from collections.abc import Iterable
+from importlib.metadata import EntryPoint, entry_points
+
+from planner_exec.errors import InputError, unknown
+from planner_exec.gimmick import Gimmick
+from planner_exec.guard import PluginFault, guarded
+
+GROUP = "planner_exec.gimmicks"
+
+
+def installed_kinds() -> list[str]:
+    return sorted(entry_points(group=GROUP).names)
+
+
+def find_gimmick(kind: str, given: Iterable[type[Gimmick]] = ()) -> type[Gimmick]:
+    """Imports that plugin and no other, so a broken one harms only the stages that name it."""
+    plugins = list(dict.fromkeys(given))
+    objects = [plugin for plugin in plugins if plugin.kind == kind]
+    entries = list(entry_points(group=GROUP, name=kind))
+    paths = {f"{plugin.__module__}:{plugin.__qualname__}" for plugin in objects}
+    entries = [entry for entry in entries if entry.value not in paths]
+    claims = [*(f"{p.__module__}:{p.__qualname__}" for p in objects), *map(_origin, entries)]
+    if len(claims) > 1:
+        raise InputError(f"two plugins are both named {kind!r}: {' and '.join(claims)}")
+    if not claims:
+        raise InputError(unknown("gimmick", kind, [*installed_kinds(), *(p.kind for p in plugins)]))
+    return objects[0] if objects else _load(entries[0])
+
+
+def _origin(entry: EntryPoint) -> str:
+    return f"{entry.value} from {entry.dist.name}" if entry.dist else entry.value
+
+
+def _load(entry: EntryPoint) -> type[Gimmick]:
+    who = f"the plugin {entry.name} ({_origin(entry)})"
+    try:
+        plugin = guarded(f"importing {who}", entry.load)
+    except PluginFault as fault:
+        raise InputError(str(fault)) from fault
+    if not (isinstance(plugin, type) and issubclass(plugin, Gimmick)):
+        raise InputError(f"{who} is not a subclass of Gimmick")
+    if getattr(plugin, "kind", None) != entry.name:
+        raise InputError(f"{who} must declare kind = {entry.name!r}")
+    return plugin
