@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from planner_exec.environment import Action, Outcome, Tool
+from planner_exec.environment import Action, Contraption, Outcome, Tool
+from planner_exec.text import one_line
 
 FAILED = "Failed: "
 FAILED_THIS_TIME = "Failed this time: "
+GIMMICK_OVER = "gimmick over"
 SUMMARISE = "Summarise the play so far."
 CHANGES = {"gained": "got", "lost": "used up", "revealed": "appeared", "removed": "gone"}
 
@@ -48,3 +50,22 @@ def observation(outcome: Outcome) -> str:
     """An outcome's text and what changed."""
     verdict = "" if outcome.ok else FAILED if outcome.permanent else FAILED_THIS_TIME
     return f"{verdict}{outcome.text} {changes(outcome)}".strip()
+
+
+def headline(gimmick: Contraption) -> str:
+    """All that a planner, who delegates, is told of a gimmick."""
+    goal = gimmick.view.task.strip().partition("\n")[0][:200]
+    return one_line(f"{quoted(gimmick.name)}: {goal} {gimmick.lacks}")
+
+
+def description(gimmick: Contraption) -> str:
+    """What a player who works a gimmick directly is told."""
+    view = gimmick.view
+    state = {
+        "at": (view.place,) if view.place else (),
+        "has": view.visible,
+        "holding": view.inventory,
+    }
+    shown = " ".join(f"({label}: {listed(names)})" for label, names in state.items() if names)
+    tools = listed(tool.name for tool in gimmick.tools)
+    return one_line(f"{quoted(gimmick.name)}: {view.task} {shown} {gimmick.lacks} Tools: {tools}")

@@ -11,6 +11,7 @@ from typing import Any
 from planner_exec import blocking
 from planner_exec.agent.episode import Episode
 from planner_exec.agent.settings import Settings
+from planner_exec.agent.specialist import check_choices
 from planner_exec.agent.strategies import Graph, compiled
 from planner_exec.budget import Budget
 from planner_exec.errors import InputError
@@ -37,6 +38,8 @@ class Agent:
         memory_model: The model that distils and summarises, if not `model`.
         memory_tokens: How much remembered text the planner is shown.
         strong_model: Takes over from `model` while turns get nowhere.
+        specialist: Who plays gimmicks: `model` or an algorithm's name, for all or by kind.
+            Left out, each gimmick's first algorithm does, and the model if that gives up.
         base_url: Any server that speaks the OpenAI protocol. It serves every role.
         timeout: Seconds that one request may take: 120, or a day for a relay.
         max_output_tokens: The longest reply, reasoning included.
@@ -57,6 +60,7 @@ class Agent:
         memory_model: ModelChoice | None = None,
         memory_tokens: int = Settings.memory_tokens,
         strong_model: ModelChoice | None = None,
+        specialist: str | Mapping[str, str] | None = None,
         base_url: str | None = None,
         timeout: float | None = None,
         max_output_tokens: int = Settings.max_output_tokens,
@@ -82,6 +86,7 @@ class Agent:
             max_output_tokens=max_output_tokens,
             memory=memory or (Settings.memory if memory_model is None else "model"),
             memory_tokens=memory_tokens,
+            specialists={"": specialist} if isinstance(specialist, str) else dict(specialist or {}),
         )
         self._open_models(seed=0)  # so that bad settings fail here, not in the middle of a sweep
 
@@ -119,6 +124,7 @@ class Agent:
         with ExitStack() as stack:
             world = stack.enter_context(closing(open_world(stage)))
             world.reset(seed)
+            check_choices(settings.specialists, world.algorithms())
             cache = self._open_cache(models.values(), stack)
             start = Start(
                 stage=world.name,

@@ -4,8 +4,8 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from planner_exec.environment import View
-from planner_exec.notation import listed, quoted
+from planner_exec.environment import Contraption, View
+from planner_exec.notation import description, headline, listed, quoted
 from planner_exec.trace.events import Fact
 
 
@@ -18,6 +18,7 @@ class ContextVariables:
     visible: tuple[str, ...]
     new: tuple[str, ...]
     """The visible objects that have not been looked at."""
+    gimmicks: tuple[Contraption, ...] = ()
     facts: tuple[Fact, ...] = ()
     failed: tuple[str, ...] = ()
     feedback: tuple[str, ...] = ()
@@ -30,9 +31,11 @@ class ContextVariables:
     @classmethod
     def of(cls, view: View, looked_at: Container[str] = ()) -> Self:
         new = tuple(name for name in view.visible if name not in looked_at)
-        return cls(view.task, view.place, view.score, view.inventory, view.visible, new)
+        return cls(
+            view.task, view.place, view.score, view.inventory, view.visible, new, view.gimmicks
+        )
 
-    def render(self) -> str:
+    def render(self, *, delegating: bool = False) -> str:
         """Facts stand under the name they are about, so that no name is paid for twice."""
         filed: dict[str, list[str]] = {}
         for fact in self.facts:
@@ -61,6 +64,7 @@ class ContextVariables:
             "Score": [f"{self.score:g}"] if self.score is not None else [],
             "Visible": visible,
             "Newly visible": [listed(self.new)] if self.new else [],
+            "Gimmicks": [headline(g) if delegating else description(g) for g in self.gimmicks],
             "Holding": holding,
             "Failed": list(self.failed),
             "Last plan": list(self.feedback),

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from planner_exec.agent import prompts
 from planner_exec.agent.context import ContextVariables
 from planner_exec.agent.memory import Memory
 from planner_exec.agent.progress import Progress
 from planner_exec.agent.settings import Settings
 from planner_exec.budget import LimitReached
-from planner_exec.environment import Action, Environment, Outcome, Tool
+from planner_exec.environment import Action, Environment, Outcome, Tool, View
 from planner_exec.messages import Message
 from planner_exec.models.base import Model
 from planner_exec.models.faults import ModelFailed
@@ -33,6 +34,7 @@ class Episode:
         self.view = self.world.view()
         self.progress = Progress()
         self.end: End | None = None
+        self.actions_left = self.settings.budget.actions
         self._actions = 0
         self._unremembered: list[Step] = []
 
@@ -47,6 +49,10 @@ class Episode:
     def state(self) -> ContextVariables:
         """What is known exactly, with nothing remembered."""
         return ContextVariables.of(self.view, self.progress.looked_at)
+
+    def opening(self) -> list[Message]:
+        """How a tool-calling conversation about this episode begins."""
+        return prompts.tool_loop_opening(self.view)
 
     def new_steps(self) -> list[Step]:
         """The steps since this was last asked."""
@@ -71,19 +77,29 @@ class Episode:
         reply = await self._ask(model, "memory", messages, tools)
         return reply.message.text if reply and not reply.cut_off else ""
 
-    def act(self, action: Action) -> Outcome:
+    def act(self, action: Action, specialist: str = "") -> Outcome:
         if self.over:
             return Outcome(False, "The run is over.")
+        before = self.view
+        self.actions_left -= 1
+        outcome = self._perform(action, specialist)
+        if not specialist:
+            self.remember(action, outcome, before)
+        self._stop_if_out_of_actions()
+        return outcome
+
+    def remember(self, action: Action, outcome: Outcome, before: View) -> None:
+        """Count a step of the plan. A hand-off is one, however many actions it took."""
+        self.progress.observe(action, outcome, before)
+        self._unremembered.append(Step(self._actions, self.meter.turns, action, outcome))
+
+    def _perform(self, action: Action, specialist: str) -> Outcome:
         outcome = self.world.step(action)
-        self.progress.observe(action, outcome, before=self.view)
         self.view = self.world.view()
         self._actions += 1
-        step = Step(self._actions, self.meter.turns, action, outcome)
-        self.trace.add(step)
-        self._unremembered.append(step)
+        self.trace.add(Step(self._actions, self.meter.turns, action, outcome, specialist))
         if outcome.won or outcome.done:
             self.stop("won" if outcome.won else "lost")
-        self._stop_if_out_of_actions()
         return outcome
 
     def stop(self, reason: str, detail: str = "") -> None:
@@ -102,5 +118,5 @@ class Episode:
         return None
 
     def _stop_if_out_of_actions(self) -> None:
-        if self._actions >= self.settings.budget.actions:
+        if self.actions_left < 1:
             self.stop("max_actions", f"all {self._actions} actions are used")

@@ -1,13 +1,14 @@
 """Runs a plan, and only the plan, with no model call."""
 
 import json
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from planner_exec.agent.episode import Episode
-from planner_exec.agent.plan.model import Call, PlanStep, Reference, Template
-from planner_exec.environment import Action, Outcome, Parameter
+from planner_exec.agent.plan.model import SOLVE, Call, PlanStep, Reference, Template
+from planner_exec.environment import Action, Outcome, Parameter, View
 from planner_exec.notation import listed
 from planner_exec.text import find_name
 
@@ -16,79 +17,84 @@ class _Skip(Exception):
     """A step's input is missing."""
 
 
-def execute(steps: Iterable[PlanStep], episode: Episode) -> list[str]:
-    """Returns a line for each step that was skipped."""
-    execution = _Execution(episode)
-    skipped = []
-    for step in steps:
-        if episode.over:
-            break
-        try:
-            execution.run(step)
-        except _Skip as reason:
-            skipped.append(f"Skipped {step.source}: {reason}")
-    return skipped
+class Execution:
+    """A plan under way. It pauses at a hand-off, and goes on with what the specialist reports."""
 
-
-class _Execution:
-    def __init__(self, episode: Episode) -> None:
-        self._episode = episode
+    def __init__(self, steps: Iterable[PlanStep]) -> None:
+        self.skipped: list[str] = []
+        self.hand_off: Action | None = None
+        self._pending = deque(steps)
         self._results: dict[int, tuple[Action, Outcome]] = {}
         self._successors: dict[str, str] = {}
 
-    def run(self, step: PlanStep) -> None:
-        skips = []
-        for call in step.options:
+    def advance(self, episode: Episode) -> None:
+        while self._pending and not episode.over:
+            step = self._pending[0]
+            call = step.options[0]
             try:
-                action = self._bound(call)
-            except _Skip as skip:
-                skips.append(skip)
+                action = self._bound(call, episode.view)
+            except _Skip as reason:
+                if len(step.options) == 1 and not step.was_tried:
+                    self.skipped.append(f"Skipped {step.source}: {reason}")
+                self._try_next_option(was_tried=step.was_tried)
                 continue
-            is_macro = call.tool in self._episode.view.macros
-            outcome = self._run_macro(action) if is_macro else self._act(action)
-            if outcome.ok:
-                self._results[step.label] = (action, outcome)
+            if call.tool is SOLVE:
+                self.hand_off = action
                 return
-        self._results.pop(step.label, None)
-        if len(skips) == len(step.options):
-            raise skips[0]
-
-    def _run_macro(self, macro: Action) -> Outcome:
-        total = Outcome(True, "")
-        for action in self._episode.world.expand(macro):
-            outcome = self._act(action)
-            total = replace(
-                outcome,
-                gained=total.gained + outcome.gained,
-                revealed=total.revealed + outcome.revealed,
+            is_macro = call.tool in episode.view.macros
+            self.settle(
+                action, self._run_macro(action, episode) if is_macro else episode.act(action)
             )
-            if self._episode.over or not outcome.ok:
+
+    def settle(self, action: Action, outcome: Outcome) -> None:
+        """Take the outcome of the option that was being tried."""
+        self.hand_off = None
+        self._note_replacement(outcome)
+        if outcome.ok:
+            self._results[self._pending.popleft().label] = (action, outcome)
+        else:
+            self._try_next_option(was_tried=True)
+
+    def _try_next_option(self, *, was_tried: bool) -> None:
+        step = self._pending.popleft()
+        if step.options[1:]:
+            self._pending.appendleft(replace(step, options=step.options[1:], was_tried=was_tried))
+        else:
+            self._results.pop(step.label, None)
+
+    def _run_macro(self, macro: Action, episode: Episode) -> Outcome:
+        total = Outcome(True, "")
+        for action in episode.world.expand(macro):
+            outcome = episode.act(action)
+            self._note_replacement(outcome)
+            gained, revealed = total.gained + outcome.gained, total.revealed + outcome.revealed
+            total = Outcome(outcome.ok, outcome.text, outcome.value, gained, revealed=revealed)
+            if episode.over or not outcome.ok:
                 break
         return total
 
-    def _act(self, action: Action) -> Outcome:
-        outcome = self._episode.act(action)
+    def _note_replacement(self, outcome: Outcome) -> None:
         if len(outcome.removed) == len(outcome.revealed) == 1:
             self._successors[outcome.removed[0]] = outcome.revealed[0]
-        return outcome
 
-    def _bound(self, call: Call) -> Action:
-        return Action(call.tool.name, tuple(map(self._argument, call.tool.parameters, call.args)))
+    def _bound(self, call: Call, view: View) -> Action:
+        pairs = zip(call.tool.parameters, call.args, strict=True)
+        return Action(call.tool.name, tuple(self._argument(p, arg, view) for p, arg in pairs))
 
-    def _argument(self, parameter: Parameter, written: Any) -> Any:
+    def _argument(self, parameter: Parameter, written: Any, view: View) -> Any:
+        def resolved(part: Any) -> Any:
+            return self._yielded(part, parameter, view) if isinstance(part, Reference) else part
+
         if isinstance(written, Template):
-            return "".join(
-                _as_text(self._yielded(part, parameter)) if isinstance(part, Reference) else part
-                for part in written.parts
-            )
-        value = self._yielded(written, parameter) if isinstance(written, Reference) else written
+            return "".join(_as_text(resolved(part)) for part in written.parts)
+        value = resolved(written)
         if parameter.among == "visible":
-            value = self._current_form(str(value))
+            value = self._current_form(str(value), view.visible)
         if parameter.among:
-            return find_name(str(value), self._episode.view.names(parameter)) or value
+            return find_name(str(value), view.names(parameter)) or value
         return value
 
-    def _yielded(self, reference: Reference, parameter: Parameter) -> Any:
+    def _yielded(self, reference: Reference, parameter: Parameter, view: View) -> Any:
         """A planner cannot know if a step gives an item or an object, so the use decides."""
         if reference.label not in self._results:
             raise _Skip("the step it needs failed")
@@ -96,8 +102,7 @@ class _Execution:
         if parameter.among == "inventory":
             names = outcome.gained
         elif parameter.among == "visible":
-            visible = self._episode.view.visible
-            names = outcome.revealed or tuple(arg for arg in action.args if arg in visible)
+            names = outcome.revealed or tuple(arg for arg in action.args if arg in view.visible)
         elif outcome.value is None:
             names = outcome.gained or outcome.revealed or (outcome.text,)
         else:
@@ -111,9 +116,8 @@ class _Execution:
             raise _Skip(f"the step it needs gave no {wanted}")
         return outcome.value
 
-    def _current_form(self, name: str) -> str:
+    def _current_form(self, name: str, visible: tuple[str, ...]) -> str:
         """Objects change name when they change state, and the plan was written before that."""
-        visible = self._episode.view.visible
         form = name
         for _ in range(len(self._successors) + 1):
             if find_name(form, visible):

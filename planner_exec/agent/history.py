@@ -59,7 +59,9 @@ async def summarised(history: History, episode: Episode) -> History:
     cut = _start_of_last(TURNS_KEPT_BY_SUMMARY, history)
     if count_request(history[_OPENING:cut]) < SUMMARY_AT_TOKENS:
         return history
-    summary = await episode.condense([*history, prompts.SUMMARY_REQUEST], episode.view.tools)
+    summary = await episode.condense(
+        [*history, prompts.SUMMARY_REQUEST], episode.view.with_gimmick_tools().tools
+    )
     if not summary.strip():
         return history
     recap = Message("user", f"Summary of earlier turns:\n{summary}")

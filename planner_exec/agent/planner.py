@@ -1,7 +1,7 @@
 """The planner strategy: remember, plan, execute, and again until the run is over."""
 
 from dataclasses import replace
-from typing import Any, Literal, TypedDict
+from typing import Any, TypedDict
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
@@ -9,15 +9,16 @@ from langgraph.runtime import Runtime
 from planner_exec.agent import prompts
 from planner_exec.agent.context import ContextVariables
 from planner_exec.agent.episode import Episode
-from planner_exec.agent.executor import execute
+from planner_exec.agent.executor import Execution
 from planner_exec.agent.plan.model import Plan
 from planner_exec.agent.plan.parsing import parse_plan
+from planner_exec.agent.specialist import hand_off
 
 
 class State(TypedDict, total=False):
     context: ContextVariables
     plan: Plan
-    skipped: list[str]
+    execution: Execution
 
 
 async def memory(state: State, runtime: Runtime[Episode]) -> State:
@@ -32,7 +33,8 @@ async def memory(state: State, runtime: Runtime[Episode]) -> State:
     if offered and episode.settings.memory == "model":
         reply = await episode.condense(prompts.distilling(offered))
         memory.distil(offered, parse_plan(reply, episode.view).rewrites)
-    feedback = [*plan.problems, *state.get("skipped", []), *prompts.ignored(plan.remarks)]
+    skipped = state["execution"].skipped if "execution" in state else []
+    feedback = [*plan.problems, *skipped, *prompts.ignored(plan.remarks)]
     context = memory.context(episode.state(), feedback, episode.progress.fruitless_turns)
     if episode.settings.memory == "inline":
         context = replace(context, to_distil=frozenset(fact.step for fact in offered))
@@ -52,24 +54,43 @@ async def planner(state: State, runtime: Runtime[Episode]) -> State:
         if not plan.problems:
             break
         messages += prompts.repairing(reply.message.text, plan.problems)
-    return {"plan": plan}
+    return {"plan": plan, "execution": Execution(plan.steps)}
 
 
 async def executor(state: State, runtime: Runtime[Episode]) -> State:
-    return {"skipped": execute(state["plan"].steps, runtime.context)}
+    """Run the plan until it ends or reaches a gimmick."""
+    state["execution"].advance(runtime.context)
+    return {"execution": state["execution"]}
 
 
-async def go_on(state: State, runtime: Runtime[Episode]) -> Literal["planner", "__end__"]:
-    return "__end__" if runtime.context.over else "planner"
+async def specialist(state: State, runtime: Runtime[Episode]) -> State:
+    """Play one gimmick, knowing what the plan has found so far, and hand back one line."""
+    episode, execution = runtime.context, state["execution"]
+    action, view = execution.hand_off, episode.view
+    assert action
+    episode.memory.observe(episode.new_steps(), view)
+    outcome = await hand_off(action.args[0], episode)
+    episode.remember(action, outcome, view)
+    execution.settle(action, outcome)
+    return {"execution": execution}
+
+
+async def is_over(state: State, runtime: Runtime[Episode]) -> bool:
+    return runtime.context.over
+
+
+async def is_handing_off(state: State) -> bool:
+    return state["execution"].hand_off is not None
 
 
 def planner_graph() -> StateGraph[Any, Episode]:
     graph = StateGraph(State, context_schema=Episode)
-    graph.add_node(memory).add_node(planner).add_node(executor)
+    graph.add_node(memory).add_node(planner).add_node(executor).add_node(specialist)
     graph.add_edge(START, "memory")
-    graph.add_conditional_edges("memory", go_on, ["planner", END])
+    graph.add_conditional_edges("memory", is_over, {False: "planner", True: END})
     graph.add_edge("planner", "executor")
-    graph.add_edge("executor", "memory")
+    graph.add_conditional_edges("executor", is_handing_off, {False: "memory", True: "specialist"})
+    graph.add_edge("specialist", "executor")
     return graph
 
 
@@ -84,4 +105,8 @@ def rewoo_graph() -> StateGraph[Any, Episode]:
         return {}
 
     graph = StateGraph(State, context_schema=Episode)
-    return graph.add_sequence([brief, planner, executor, finish]).add_edge(START, "brief")
+    graph.add_sequence([brief, planner, executor]).add_node(specialist).add_node(finish)
+    graph.add_edge(START, "brief")
+    graph.add_conditional_edges("executor", is_handing_off, {False: "finish", True: "specialist"})
+    graph.add_edge("specialist", "executor")
+    return graph

@@ -1,8 +1,14 @@
 """Whether a player is getting anywhere."""
 
+from planner_exec.agent.plan.model import SOLVE
 from planner_exec.environment import Action, Outcome, View
 from planner_exec.notation import written
 from planner_exec.text import find_name
+
+
+def is_a_look(action: Action) -> bool:
+    """Doing something to an object with nothing in hand, in whatever words the world has for it."""
+    return len(action.args) == 1 and action.tool != SOLVE.name
 
 
 class Progress:
@@ -28,5 +34,5 @@ class Progress:
         if outcome.ok and (outcome.changed or reply not in self._tried):
             self.fruitless_turns = 0
         self._tried.update((attempt, reply))
-        if outcome.ok and len(action.args) == 1:
+        if outcome.ok and is_a_look(action):
             self.looked_at.add(find_name(str(action.args[0]), before.visible) or "")

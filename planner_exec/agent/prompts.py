@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from planner_exec.agent.context import ContextVariables
-from planner_exec.agent.plan.model import RECALL
+from planner_exec.agent.plan.model import RECALL, SOLVE
 from planner_exec.environment import Tool, View
 from planner_exec.messages import Message
 from planner_exec.notation import SUMMARISE, signature
@@ -25,6 +25,10 @@ TOOL_LOOP = (
     "Finish the task with the tools. Make as many calls in one reply as you can; "
     "they run in order. Reply only with tool calls."
 )
+_SPECIALIST = (
+    "Finish the task with the tools. Calls in one reply run in order. If you lack something "
+    "that it takes, call no tool and say what, in one line."
+)
 GO_ON = Message("user", "The task is not finished. Go on with tool calls.")
 SUMMARY_REQUEST = Message(
     "user",
@@ -34,7 +38,9 @@ SUMMARY_REQUEST = Message(
 
 
 def planning(view: View, context: ContextVariables) -> list[Message]:
-    tools = [*view.tools, *view.macros, *([RECALL] if context.archived else [])]
+    tools = [*view.tools, *view.macros]
+    tools += [SOLVE] if view.gimmicks else []
+    tools += [RECALL] if context.archived else []
     tools = [replace(tool, name=_short_name(tool, tools)) for tool in tools]
     lines = [
         "Plan as far ahead as you can. Reply only with unnumbered steps, one per line.",
@@ -42,7 +48,10 @@ def planning(view: View, context: ContextVariables) -> list[Message]:
         _example(max(tools[: len(view.tools)], key=lambda tool: len(tool.parameters))),
         _NOTES if context.to_distil else "",
     ]
-    return [Message("system", "\n".join(filter(None, lines))), Message("user", context.render())]
+    return [
+        Message("system", "\n".join(filter(None, lines))),
+        Message("user", context.render(delegating=True)),
+    ]
 
 
 def _short_name(tool: Tool, tools: Sequence[Tool]) -> str:
@@ -81,3 +90,8 @@ def distilling(facts: Sequence[Fact]) -> list[Message]:
 
 def tool_loop_opening(view: View) -> list[Message]:
     return [Message("system", TOOL_LOOP), Message("user", ContextVariables.of(view).render())]
+
+
+def specialist_opening(context: ContextVariables) -> list[Message]:
+    # A mechanism's names are its parts, not objects that wait to be examined.
+    return [Message("system", _SPECIALIST), Message("user", replace(context, new=()).render())]

@@ -15,6 +15,8 @@ class Settings:
     max_output_tokens: int = 8192
     memory: str = "extractive"
     memory_tokens: int = 1000
+    specialists: dict[str, str] = field(default_factory=dict)
+    """By kind of gimmick. The empty kind stands for every gimmick that has such a specialist."""
 
     def __post_init__(self) -> None:
         if self.max_output_tokens < 1:

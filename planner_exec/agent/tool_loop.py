@@ -9,23 +9,27 @@ from langgraph.runtime import Runtime
 from planner_exec.agent import prompts
 from planner_exec.agent.episode import Episode
 from planner_exec.agent.history import History, Policy
-from planner_exec.environment import Action, Outcome, View
+from planner_exec.environment import Action, Outcome, Tool, View
 from planner_exec.errors import unknown
 from planner_exec.messages import Message, ToolCall
-from planner_exec.notation import observation, signature
+from planner_exec.notation import GIMMICK_OVER, description, listed, observation, signature
 
 
 class State(TypedDict, total=False):
     history: History
+    tools: tuple[Tool, ...]
 
 
 def tool_loop_graph(policy: Policy) -> StateGraph[Any, Episode]:
     async def player(state: State, runtime: Runtime[Episode]) -> State:
         episode = runtime.context
-        history = state.get("history") or prompts.tool_loop_opening(episode.view)
+        history = state.get("history") or episode.opening()
         history = await policy.compact(history, episode)
-        reply = await episode.decide("player", policy.send(history, episode), episode.view.tools)
-        return {"history": [*history, reply.message] if reply else history}
+        # A solved gimmick's tools stay, as withdrawing them would empty the provider's cache.
+        offered = (*state.get("tools", ()), *episode.view.with_gimmick_tools().tools)
+        tools = tuple({tool.name: tool for tool in offered}.values())
+        reply = await episode.decide("player", policy.send(history, episode), tools)
+        return {"history": [*history, reply.message] if reply else history, "tools": tools}
 
     graph = StateGraph(State, context_schema=Episode)
     graph.add_node(player).add_node(tools)
@@ -48,7 +52,7 @@ async def go_on(state: State, runtime: Runtime[Episode]) -> Literal["player", "_
 def _result(call: ToolCall, episode: Episode) -> str:
     before = episode.view
     try:
-        action = _action(call, before)
+        action = _action(call, before.with_gimmick_tools())
     except ValueError as error:
         return observation(Outcome(False, str(error)))
     text, after = observation(episode.act(action)), episode.view
@@ -56,6 +60,11 @@ def _result(call: ToolCall, episode: Episode) -> str:
         text += f" [place: {after.place}]"
     if after.score != before.score:
         text += f" [score: {after.score}]"
+    known, now = ({gimmick.name: gimmick for gimmick in view.gimmicks} for view in (before, after))
+    if over := [name for name in known if name not in now]:
+        text += f" [{GIMMICK_OVER}: {listed(over)}]"
+    if new := [description(gimmick) for name, gimmick in now.items() if name not in known]:
+        text += "\n".join(["\n# Gimmicks", *new])
     return text
 
 

@@ -36,6 +36,12 @@ def _agent_options(
     model: Annotated[str, Option(help="offline, openai:NAME or relay:DIR.")] = "offline",
     memory_model: Annotated[str | None, Option(help="A cheaper model to distil with.")] = None,
     strong_model: Annotated[str | None, Option(help="Takes over while turns get nowhere.")] = None,
+    specialist: Annotated[
+        list[str] | None,
+        Option(
+            metavar="[KIND=]NAME", help="Who plays gimmicks: model, or an algorithm. Repeatable."
+        ),
+    ] = None,
     player: Annotated[str | None, Option(help="Who answers a relay, for reports.")] = None,
     price: PriceOption = None,
     base_url: Annotated[str | None, Option(help="Any OpenAI-compatible server.")] = None,
@@ -66,6 +72,7 @@ def _agent_options(
         "model": model,
         "memory_model": memory_model,
         "strong_model": strong_model,
+        "specialist": dict(choice.rpartition("=")[::2] for choice in specialist or []),
         "player": player,
         "prices": read_prices(price),
         "memory": memory,

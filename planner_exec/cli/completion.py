@@ -25,8 +25,8 @@ class NameCompleter(Completer):
             *done, typed = re.split(r", *| on | with ", rest)
             for parameter in tools[0].parameters[len(done) :][:1]:
                 is_last = len(done) + 1 == len(tools[0].parameters)
-                if parameter.among:
-                    yield from _matching(typed, view.names(parameter), "" if is_last else ", ")
+                choices = view.names(parameter) if parameter.among else parameter.choices
+                yield from _matching(typed, choices, "" if is_last else ", ")
         else:
             # Japanese puts the names first, and a name can hold the particles that separate them.
             for start in re.finditer(r"(?:^|(?<=[\sをとに]))(?=\S)", line):

@@ -52,7 +52,7 @@ def _typed_lines(world: Environment) -> Iterator[str]:
 
         prompt = PromptSession[str](
             "> ",
-            completer=NameCompleter(world.view, COMMANDS),
+            completer=NameCompleter(lambda: world.view().with_gimmick_tools(), COMMANDS),
             output=create_output(always_prefer_tty=True),
         )
         while True:

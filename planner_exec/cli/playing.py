@@ -34,12 +34,15 @@ def run(
     """Play one stage and show what it cost."""
     from planner_exec.reports.run import Run
     from planner_exec.runner import Agent
-    from planner_exec.trace.events import Step
+    from planner_exec.trace.events import HandOff, Step
 
     terminal = Terminal(as_json)
     for event in Agent(strategy=strategy, **options).stream(stage, seed=seed):
         if isinstance(event, Step):
             terminal.step(event.number, event.action, event.outcome)
+        elif isinstance(event, HandOff):
+            verdict = "solved it" if event.solved else f"stopped: {event.report}"
+            terminal.say(f"   {event.gimmick}: the {event.specialist} specialist {verdict}")
     assert isinstance(event, Run)
     terminal.say("\n".join(["", repr(event), *event.notes(), f"Trace: {event.trace}"]))
     terminal.result(event.summary())

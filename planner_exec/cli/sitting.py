@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from planner_exec.agent.plan.model import Unreadable
 from planner_exec.cli.terminal import Terminal
 from planner_exec.cli.typed_commands import read_command
-from planner_exec.environment import Action, Environment
-from planner_exec.notation import listed, signature, written
+from planner_exec.environment import Action, Contraption, Environment, View
+from planner_exec.notation import description, listed, signature, written
 from planner_exec.text import is_japanese, name_key
 from planner_exec.trace.events import End, Step
 from planner_exec.trace.writing import Trace
@@ -67,13 +67,14 @@ class Sitting:
                     self._read_journal("".join(rest))
                 case _:
                     try:
-                        if end := self._act(read_command(line, self._world.view())):
+                        if end := self._act(read_command(line, self._view())):
                             return end
                     except Unreadable as reason:
                         self._say("unreadable", reason)
         return End("interrupted", "the player left")
 
     def _act(self, action: Action) -> End | None:
+        known = [gimmick.name for gimmick in self._view().gimmicks]
         outcome = self._world.step(action)
         self._actions += 1
         self._trace.add(Step(self._actions, 0, action, outcome))
@@ -85,10 +86,20 @@ class Sitting:
         if outcome.won or outcome.done:
             return End("won" if outcome.won else "lost")
         self._list(outcome, "gained", "lost", "revealed")
+        self._describe(gimmick for gimmick in self._view().gimmicks if gimmick.name not in known)
         return None
 
     def _look(self) -> None:
         self._list(self._world.view(), "visible", "inventory")
+        self._describe(self._view().gimmicks)
+
+    def _describe(self, gimmicks: Iterable[Contraption]) -> None:
+        for gimmick in gimmicks:
+            tools = (f"  {signature(tool)} {tool.description}" for tool in gimmick.tools)
+            self._terminal.say("\n".join([description(gimmick), *tools]))
+
+    def _view(self) -> View:
+        return self._world.view().with_gimmick_tools()
 
     def _help(self) -> None:
         self._say("help", ", ".join(map(signature, self._world.view().tools)))

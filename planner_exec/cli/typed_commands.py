@@ -47,5 +47,6 @@ def _readings(line: str, reader: CallReader) -> Iterator[str]:
         verb, rest = (*line.split(maxsplit=1), "", "")[:2]
     tool = _SYNONYMS.get(name_key(verb), verb)
     yield f"{tool}({rest})"
+    yield f"{tool}({', '.join(rest.split())})"
     for gap in _BETWEEN_NAMES.finditer(rest):
         yield f"{tool}({rest[: gap.start()]}, {rest[gap.end() :]})"

@@ -3,7 +3,8 @@
 import asyncio
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from planner_exec.budget import DEFAULT_DOLLARS, Budget, LimitReached
@@ -91,6 +92,22 @@ class Meter:
         if cache and not (answer.cut_off and cap < self._output_cap):
             cache.put(question.key, answer)
         return answer, False
+
+    @contextmanager
+    def share(self, fraction: float) -> Iterator[None]:
+        """Hold the calls inside to a fraction of what is left of the budget."""
+        whole = self._budget
+        dollars = DEFAULT_DOLLARS if whole.cost is None else whole.cost
+        self._budget = replace(
+            whole,
+            turns=self.turns + math.ceil((whole.turns - self.turns) * fraction),
+            tokens=whole.tokens and self._tokens + int((whole.tokens - self._tokens) * fraction),
+            cost=self._dollars + (dollars - self._dollars) * fraction,
+        )
+        try:
+            yield
+        finally:
+            self._budget = whole
 
     def _reserve(self, model: Model, prompt: int) -> Usage:
         """The prompt and the longest reply that the budget can still pay for."""

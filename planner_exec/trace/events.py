@@ -61,6 +61,19 @@ class Step:
     turn: int
     action: Action
     outcome: Outcome
+    specialist: str = ""
+    """Who did it, if the planner handed a gimmick over."""
+
+
+@dataclass(frozen=True)
+class HandOff:
+    """A specialist has handed back."""
+
+    gimmick: str
+    kind: str
+    specialist: str
+    solved: bool
+    report: str
 
 
 @dataclass(frozen=True)
@@ -80,4 +93,4 @@ class End:
     detail: str = ""
 
 
-Event = Start | Request | Reply | Fault | Step | Fact | End
+Event = Start | Request | Reply | Fault | Step | HandOff | Fact | End

@@ -54,6 +54,10 @@ class Memory:
             if not self._book.rewrite(rewrite, may_add=True):
                 self._feedback.append("A note that cites no step was not kept.")
 
+    def briefing(self) -> tuple[Fact, ...]:
+        """Facts for a specialist. A retired text may hold a digit, so those are searched too."""
+        return Selection(self._book, self._tokens, self._arrivals, stuck=1).facts()
+
     def to_distil(self) -> list[Fact]:
         """Quotations that have outlived a plan and are still open. Each is offered once."""
         notes = [

@@ -13,6 +13,7 @@ from itertools import product
 
 from planner_exec.agent.memory.archive import Archive, Note, chunks
 from planner_exec.agent.plan.model import Rewrite
+from planner_exec.agent.progress import is_a_look
 from planner_exec.environment import Outcome, View
 from planner_exec.models.tokens import count
 from planner_exec.notation import written
@@ -97,7 +98,7 @@ class Notebook:
         self._visible = self._visible.difference(outcome.removed).union(outcome.revealed)
         if not outcome.ok and (outcome.permanent or not self._was_turned_down(step, target)):
             return
-        is_look = target is not None and len(action.args) == 1
+        is_look = target is not None and is_a_look(action)
         if outcome.changed and not is_look:
             self._note_use(names, target, outcome)
         self._used.difference_update(outcome.gained)

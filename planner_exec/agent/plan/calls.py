@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from planner_exec.agent.plan.model import RECALL, Call, Reference, Template, Unreadable
+from planner_exec.agent.plan.model import RECALL, SOLVE, Call, Reference, Template, Unreadable
 from planner_exec.environment import Parameter, Tool, View
 from planner_exec.errors import unknown
 from planner_exec.notation import signature
@@ -61,7 +61,7 @@ class _Span:
 
 class CallReader:
     def __init__(self, view: View) -> None:
-        self._tools = {tool.name: tool for tool in (RECALL, *view.macros, *view.tools)}
+        self._tools = {tool.name: tool for tool in (RECALL, SOLVE, *view.macros, *view.tools)}
         self._names = (*view.inventory, *view.visible)
         awkward = {plain(name) for name in self._names if re.search(r"[^\w ]", name)}
         longest_first = map(re.escape, sorted(awkward, key=len, reverse=True))

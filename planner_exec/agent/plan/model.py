@@ -6,6 +6,7 @@ from typing import Any
 from planner_exec.environment import Parameter, Tool
 
 RECALL = Tool("recall", "Bring back old text.", (Parameter("words"),))
+SOLVE = Tool("solve", "Hand it to a specialist.", (Parameter("gimmick", among="visible"),))
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class PlanStep:
     options: tuple[Call, ...]
     """Tried in order until one works."""
     source: str
+    was_tried: bool = False
+    """An earlier option, since dropped, was run and failed."""
 
 
 @dataclass(frozen=True)

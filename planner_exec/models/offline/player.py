@@ -26,16 +26,16 @@ class OfflinePlayer(BaseChatModel):
 
     def _generate(self, messages: list[BaseMessage], *args: Any, **kwargs: Any) -> ChatResult:
         situation = read_situation(messages)
-        actions = next_actions(situation, self.seed)
+        parameters = {
+            tool["function"]["name"]: tool["function"]["parameters"]["properties"]
+            for tool in kwargs.get("tools", [])
+        }
+        actions = next_actions(situation, parameters, self.seed, turn=len(messages))
         if messages[-1].text.startswith(SUMMARISE):
             reply = AIMessage(_summary(situation))
-        elif "tools" not in kwargs:
+        elif not parameters:
             reply = AIMessage("\n".join(map(written, actions)))
         else:
-            parameters = {
-                tool["function"]["name"]: tool["function"]["parameters"]["properties"]
-                for tool in kwargs["tools"]
-            }
             calls = [
                 {
                     "id": f"call_{len(messages)}_{position}",

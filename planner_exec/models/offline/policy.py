@@ -1,17 +1,34 @@
-"""Examine what is new; otherwise try untried pairs, those that the text hints at first."""
+"""Examine what is new; then try untried pairs, the hinted ones first; then turn to gimmicks."""
 
 from collections import Counter
+from collections.abc import Mapping
 from hashlib import blake2b
 from itertools import combinations, product
+from random import Random
 
 from planner_exec.environment import Action
+from planner_exec.models.offline.fiddling import Parameters, random_move
 from planner_exec.models.offline.reading import Situation
 from planner_exec.text import terms
 
 BATCH = 8
+_ROOM_TOOLS = ("examine", "use_item", "combine_item")
 
 
-def next_actions(situation: Situation, seed: int) -> list[Action]:
+def next_actions(
+    situation: Situation, tools: Mapping[str, Parameters], seed: int, turn: int
+) -> list[Action]:
+    """`tools` is empty for a planner, who hands gimmicks over instead of working them."""
+
+    def gimmick_moves() -> list[Action]:
+        if not tools:
+            return [Action("solve", (name,)) for name in situation.gimmicks][:BATCH]
+        rng = Random(f"{seed}:{turn}")
+        own = {name: tools[name] for name in tools if name not in _ROOM_TOOLS}
+        return list(filter(None, (random_move(own, situation, rng) for _ in range(BATCH))))
+
+    if tools and "examine" not in tools:
+        return gimmick_moves()
     if new := [name for name in situation.visible if name not in situation.examined]:
         return [Action("examine", (name,)) for name in new[:BATCH]]
 
@@ -28,6 +45,8 @@ def next_actions(situation: Situation, seed: int) -> list[Action]:
         *(Action("combine_item", pair) for pair in combinations(holding, 2)),
     ]
     untried = [action for action in dict.fromkeys(pairs) if action not in situation.tried]
+    if not untried and (moves := gimmick_moves()):
+        return moves
     if not untried:
         # An object may answer differently by now.
         order = sorted(situation.visible, key=lambda name: lot(f"{name}{len(situation.tried)}"))

@@ -9,13 +9,15 @@ from dataclasses import dataclass, field
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
 from planner_exec.environment import Action
-from planner_exec.notation import CHANGES, FAILED, FAILED_THIS_TIME
+from planner_exec.notation import CHANGES, FAILED, FAILED_THIS_TIME, GIMMICK_OVER
 
 _STRING = r'"(?:\\.|[^"\\])*"'
 _NAME = re.compile(rf'{_STRING}|[^,|\s"][^,|]*')
 _ENTRY = re.compile(rf'({_STRING}|[^:"]+): (.*)')
 _CALL = re.compile(rf'(\w+)\(((?:{_STRING}|[^")])*)\)')
-_CHANGE = re.compile(rf'\[({"|".join(CHANGES.values())}): ((?:{_STRING}|[^"\]])*)\]')
+_CHANGE = re.compile(
+    rf'\[({"|".join([*CHANGES.values(), GIMMICK_OVER])}): ((?:{_STRING}|[^"\]])*)\]'
+)
 _SECTION = re.compile(r"^# (.+)\n", re.MULTILINE)
 
 
@@ -27,6 +29,9 @@ class Situation:
     tried: set[Action] = field(default_factory=set)
     texts: dict[str, str] = field(default_factory=lambda: defaultdict(str))
     """What was read, by the name of the object or item that it came with."""
+
+    gimmicks: dict[str, list[str]] = field(default_factory=dict)
+    """The unsolved ones in view, each with its tools if the player has them."""
 
     def hear(self, text: str, *names: str) -> None:
         for name in names:
@@ -55,6 +60,8 @@ def _names(text: str) -> list[str]:
 
 
 def _read_result(situation: Situation, action: Action, text: str, blocked: set[Action]) -> None:
+    text, _, gimmicks = text.partition("\n# Gimmicks\n")
+    _read_gimmicks(situation, gimmicks.splitlines())
     if text.startswith(FAILED_THIS_TIME):
         blocked.add(action)
         return
@@ -65,6 +72,8 @@ def _read_result(situation: Situation, action: Action, text: str, blocked: set[A
         situation.examined.update(action.args)
     changes = {label: _names(names) for label, names in _CHANGE.findall(text)}
     situation.hear(_CHANGE.sub("", text), *action.args[-1:], *changes.get("got", []))
+    for name in changes.get(GIMMICK_OVER, []):
+        situation.gimmicks.pop(name, None)
     if changes:
         blocked.clear()
     for names, gone, came in (
@@ -86,6 +95,8 @@ def _read_state(situation: Situation, text: str) -> None:
     situation.visible = _read_entries(situation, sections.get("Visible", []))
     situation.examined.update(situation.visible)
     situation.visible += _read_entries(situation, sections.get("Newly visible", []))
+    situation.gimmicks.clear()
+    _read_gimmicks(situation, sections.get("Gimmicks", []))
     for line in sections.get("Notes", []):
         about, _, note = line.partition(": ")
         call = _CALL.match(line)
@@ -95,6 +106,12 @@ def _read_state(situation: Situation, text: str) -> None:
     for line in sections.get("Failed", []):
         if call := _CALL.match(line):
             situation.tried.update(_failed_actions(situation, call[1], call[2]))
+
+
+def _read_gimmicks(situation: Situation, lines: list[str]) -> None:
+    for entry in filter(None, map(_ENTRY.match, lines)):
+        _, has_tools, tools = entry[2].rpartition(" Tools: ")
+        situation.gimmicks[_names(entry[1])[0]] = _names(tools) if has_tools else []
 
 
 def _read_entries(situation: Situation, lines: list[str]) -> list[str]:

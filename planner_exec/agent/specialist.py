@@ -1,0 +1,164 @@
+"""Handing a gimmick to a specialist: an algorithm if there is one, and else the model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any
+
+from langgraph.graph.state import CompiledStateGraph
+
+from planner_exec.agent import prompts
+from planner_exec.agent.episode import Episode
+from planner_exec.agent.history import Policy
+from planner_exec.agent.plan.parsing import excerpt
+from planner_exec.agent.tool_loop import tool_loop_graph
+from planner_exec.environment import Action, Algorithm, Brief, Contraption, Outcome, Tool
+from planner_exec.errors import InputError, unknown
+from planner_exec.guard import PluginFault, guarded
+from planner_exec.messages import Message
+from planner_exec.trace.events import Fact, HandOff, Reply
+
+MODEL = "model"
+BUDGET_SHARE = 0.25
+
+Algorithms = Mapping[str, Mapping[str, Algorithm]]
+
+
+def check_choices(choices: Mapping[str, str], algorithms: Algorithms) -> None:
+    """A choice for a gimmick that the world lacks is no mistake, since sweeps mix worlds."""
+    for kind, choice in choices.items():
+        kinds = [k for k in algorithms if kind in ("", k)]
+        known = dict.fromkeys([*(name for k in kinds for name in algorithms[k]), MODEL])
+        if kinds and choice not in known:
+            raise InputError(unknown("specialist", choice, known))
+
+
+async def hand_off(name: str, episode: Episode) -> Outcome:
+    """The gimmick's whole play as one outcome of one line."""
+    gimmick = _in_view(name, episode)
+    if gimmick is None:
+        return Outcome(False, "It is not an unsolved gimmick in view.")
+    if gimmick.lacks:
+        return Outcome(False, gimmick.lacks)
+    facts = episode.memory.briefing()
+    algorithms = episode.world.algorithms().get(gimmick.kind, {})
+    choices = episode.settings.specialists
+    choice = choices.get(gimmick.kind) or choices.get("", "")
+    if choice != MODEL and choice not in algorithms:
+        choice = next(iter(algorithms), MODEL)
+
+    reports = []
+    for specialist in dict.fromkeys([choice, MODEL]):
+        with episode.meter.share(BUDGET_SHARE):
+            task = _Task.open(episode, name, specialist, facts)
+            if specialist == MODEL:
+                await _model_loop().ainvoke({}, context=task)
+            else:
+                _run_algorithm(algorithms[specialist], task)
+        assert task.end
+        solved = task.end.reason == "won"
+        reports.append(excerpt(task.end.detail, 300))
+        episode.trace.add(HandOff(name, gimmick.kind, specialist, solved, reports[-1]))
+        if solved:
+            return replace(task.last_outcome, ok=True)
+        gimmick = _in_view(name, episode)
+        if episode.over or gimmick is None or gimmick.lacks:
+            break
+    return Outcome(False, " ".join(dict.fromkeys(reports)))
+
+
+def _in_view(name: str, episode: Episode) -> Contraption | None:
+    return next((gimmick for gimmick in episode.view.gimmicks if gimmick.name == name), None)
+
+
+@dataclass(eq=False)
+class _Task(Episode):
+    """An episode within an episode, which sees one mechanism and acts through the outer one."""
+
+    outer: Episode
+    gimmick: Contraption
+    specialist: str
+    facts: Sequence[Fact]
+
+    @classmethod
+    def open(cls, outer: Episode, name: str, specialist: str, facts: Sequence[Fact]) -> "_Task":
+        gimmick = _in_view(name, outer)
+        assert gimmick
+        shared = (outer.world, outer.models, outer.meter, outer.settings, outer.trace)
+        return cls(*shared, outer, gimmick, specialist, facts)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.view = self.gimmick.view
+        self.last_outcome = Outcome(False, "")
+        left = self.outer.actions_left
+        self.actions_left = max(min(left, 1), int(left * BUDGET_SHARE))
+
+    def opening(self) -> list[Message]:
+        return prompts.specialist_opening(replace(self.state(), facts=(*self.facts,)))
+
+    async def decide(
+        self, role: str, messages: Sequence[Message], tools: Sequence[Tool] = ()
+    ) -> Reply | None:
+        reply = await super().decide(self.gimmick.kind, messages, tools)
+        if reply and not reply.message.calls:
+            self.stop("gave_up", reply.message.text.strip() or "The specialist gave up.")
+        return reply
+
+    def stop(self, reason: str, detail: str = "") -> None:
+        if reason == "model_error":
+            self.outer.stop(reason, detail)
+        elif reason.startswith("max_"):
+            detail = f"The {self.gimmick.kind} specialist ran out of its share of the budget."
+        elif reason == "no_progress":
+            detail = f"The {self.gimmick.kind} specialist was getting nowhere."
+        super().stop(reason, detail)
+
+    def _perform(self, action: Action, specialist: str) -> Outcome:
+        outcome = self.last_outcome = self.outer.act(self.gimmick.outer(action), self.specialist)
+        gimmick = _in_view(self.gimmick.name, self.outer)
+        if gimmick is None:
+            self.stop("won", outcome.text)
+        elif gimmick.lacks or self.outer.over:
+            self.stop("lost", outcome.text)
+        else:
+            self.view = gimmick.view
+        return outcome
+
+    def act(self, action: Action, specialist: str = "") -> Outcome:
+        # Sent on as it is, a made-up tool could reach the world beyond the gimmick.
+        if self.view.tool(action.tool) is None:
+            self.stop("gave_up", f"The {self.gimmick.kind} specialist used no tool of its own.")
+        return super().act(action)
+
+
+@cache
+def _model_loop() -> CompiledStateGraph[Any, Episode, Any, Any]:
+    return tool_loop_graph(Policy()).compile(name="specialist", checkpointer=False)
+
+
+def _run_algorithm(algorithm: Algorithm, task: _Task) -> None:
+    who = f"the {task.specialist} specialist of the plugin {task.gimmick.kind}"
+    brief = Brief(task.view, tuple(f"{fact.about}: {fact.text}" for fact in task.facts))
+    outcome: Any = None
+
+    def next_move(outcome: Outcome) -> Action | str:
+        try:
+            move = moves.send(outcome)
+        except StopIteration as end:
+            return str(end.value or f"The {task.specialist} specialist gave up.")
+        if not isinstance(move, Action):
+            raise TypeError(f"it yielded {type(move).__name__}, not an Action")
+        return move
+
+    try:
+        moves = guarded(who, lambda: algorithm(brief))
+        while not task.over:
+            move = guarded(who, partial(next_move, outcome))
+            if isinstance(move, str):
+                task.stop("gave_up", move)
+            else:
+                outcome = task.act(move)
+                brief.view = task.view
+    except PluginFault as fault:
+        task.stop("error", f"{fault}.")
