@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 _WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-_KANJI = str.maketrans("〇零一二三四五六七八九", "00123456789")
+_NUMERALS = str.maketrans("〇零一二三四五六七八九", "00123456789")
 
 _HEDGE = re.compile(
     r"\b(not|never|no|if|unless|or|old|former|wrong|false|sum|product|difference|plus|minus|twice"
@@ -15,14 +15,17 @@ _HEDGE = re.compile(
 )
 # A value counts only where its clause ends: "is 4 more than the first" states no digit.
 _END = r"""["'」』]?(?=\s*(?:$|[.,;!)。、]|and (?:the|its)\b|だ|です|である|で、))"""
-_IS = r"""(?: (?:of|for|to) [\w' ]{1,30}?)?(?: is|\s*[:=は])\s*、?(?:an? )?["'「『]?"""
+_IS = r"""(?: is|\s*[:=は])\s*、?(?:an? )?["'「『]?"""
+_A_CODE = r"(?<!area )(?<!zip )(?<!postal )\b(?:code|passcode|combination|pin)"
 _CODE = re.compile(
-    rf"(?:\b(?:code|passcode|combination|pin)|暗証番号|番号|コード){_IS}(\d(?:[ -]?\d)+){_END}"
+    rf"(?:{_A_CODE}(?: (?:of|for|to) [\w' ]{{1,30}}?)?|暗証番号|(?<![\u3400-\u9fff])番号|コード)"
+    rf"{_IS}(\d(?:[ -]?\d)+){_END}"
 )
 _DIGIT = re.compile(
     rf"(?:\b(?P<ordinal>{'|'.join(_ORDINALS)}|last|final|\d(?:st|nd|rd|th)) (?:digit|figure)"
-    rf"|\bdigit (?P<number>\d)|(?P<keta>\d)(?:桁目|番目の数字)(?:の数字)?|(?P<end>最初|最後)の(?:桁|数字))"
-    rf"{_IS}(?P<value>\d|{'|'.join(_WORDS)}){_END}"
+    r"|\bdigit (?P<number>\d)"
+    r"|(?<!\d)(?P<keta>\d)(?:桁目|番目の数字)(?:の数字)?|(?P<end>最初|最後)の(?:桁|数字))"
+    rf"(?: of [\w' ]{{0,30}}?(?:{_A_CODE}|lock))?{_IS}(?P<value>\d|{'|'.join(_WORDS)}){_END}"
 )
 
 
@@ -48,7 +51,7 @@ def stated_digits(facts: Iterable[str], length: int) -> dict[int, str]:
 def _plain(facts: Iterable[str]) -> Iterator[str]:
     """The sentences that neither deny nor qualify what they say."""
     for fact in facts:
-        text = unicodedata.normalize("NFKC", fact).casefold().replace("’", "'").translate(_KANJI)
+        text = unicodedata.normalize("NFKC", fact).casefold().replace("’", "'").translate(_NUMERALS)
         for sentence in re.split(r"(?<=[.!?])['\"]?\s+|(?<=。)|\n", text):
             if not _HEDGE.search(sentence):
                 yield sentence

@@ -25,13 +25,23 @@ def play_through(stage, actions):
 
 
 def wins(stage, actions):
-    return any(outcome.won for _, outcome in play_through(stage, actions))
+    """By fair play: no gimmick is solved before its clues are read."""
+    rules = Rules(stage)
+    state, examined = rules.start, set()
+    for tool, *names in actions:
+        clues = rules.objects[names[0]].gimmick.clues if tool == "solve" else ()
+        if (examined | state.happened).issuperset(clues):
+            state, outcome = rules.apply(state, act(tool, *names))
+            if outcome.ok and tool == "examine":
+                examined.update(names)
+    return state.won
 
 
 def test_the_route_wins_without_a_failed_step(stage):
     played = play_through(stage, stage.notes.route)
     assert [action for action, outcome in played if not outcome.ok] == []
     assert played[-1][1].won
+    assert wins(stage, stage.notes.route)
 
 
 def test_the_route_has_no_step_to_spare(stage):
