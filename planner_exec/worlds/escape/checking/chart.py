@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 import networkx as nx
 
 from planner_exec.text import one_line, printable
+from planner_exec.worlds.escape.rules import SOLVE
 
 _FILLS = {"examine": "#eef1f4", "use_item": "#dcebfb", "combine_item": "#fdf0d5"}
 _WIN_FILL = "#d3f0d8"
@@ -70,6 +71,8 @@ def _label(graph: "nx.DiGraph[int]", move: int) -> list[str]:
     facts = graph.nodes[move]
     action = facts["action"]
     lines = [(" + " if action.tool == "combine_item" else " → ").join(map(str, action.args))]
+    if action.tool == SOLVE:
+        lines[0] = f"{SOLVE} {lines[0]}"
     if facts["gives"]:
         lines.append(f"= {', '.join(facts['gives'])}")
     return [printable(one_line(line)) for line in lines]

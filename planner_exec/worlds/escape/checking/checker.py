@@ -7,8 +7,10 @@ from typing import NamedTuple
 from planner_exec.errors import InputError
 from planner_exec.notation import written
 from planner_exec.worlds.escape.checking.definitions import dangling, described, duplicates
+from planner_exec.worlds.escape.checking.gimmicks import try_gimmicks
+from planner_exec.worlds.escape.checking.moves import Move, members
 from planner_exec.worlds.escape.checking.notes import noted_route, stale_notes
-from planner_exec.worlds.escape.checking.puzzle import Move, Puzzle, members
+from planner_exec.worlds.escape.checking.puzzle import Puzzle
 from planner_exec.worlds.escape.checking.reachability import (
     unreachable,
     unreachable_moves,
@@ -40,12 +42,13 @@ def check(stage: Stage | str | PathLike[str], *, max_states: int = MAX_STATES) -
         raise InputError(f"max_states must be at least 1, not {max_states}")
     if not isinstance(stage, Stage):
         stage = load_stage(stage)
-    puzzle = Puzzle(stage)
+    unworkable, ruinable = try_gimmicks(stage)
+    puzzle = Puzzle(stage, unworkable, ruinable)
     reducer = Reducer(puzzle)
     solver = Solver(reducer, puzzle.winning)
     solvable, solution, proved = _solve(puzzle, solver, max_states)
     unsettled = [] if proved else ["the shortest solution" if solvable else "whether it can be won"]
-    problems: list[Problem] = []
+    problems = [Problem("gimmick", "error", message) for message in unworkable.values()]
     fatal_paths: list[list[Move]] = []
     if solvable:
         try:

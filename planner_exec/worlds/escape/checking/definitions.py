@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator
 from planner_exec.errors import nearest
 from planner_exec.notation import written
 from planner_exec.text import name_key
-from planner_exec.worlds.escape.checking.puzzle import Fact, Puzzle, members
+from planner_exec.worlds.escape.checking.moves import Fact, members
+from planner_exec.worlds.escape.checking.puzzle import Puzzle
 from planner_exec.worlds.escape.checking.verdict import Problem, some
 from planner_exec.worlds.escape.rules import live_reactions
 from planner_exec.worlds.escape.stage import Stage
@@ -16,6 +17,7 @@ _LACK = {
     "object": "which is not defined",
     "area": "which is not defined",
     "event": "which is no reaction's or combination's id",
+    "clue": "which is neither an object nor an id",
 }
 
 
@@ -28,9 +30,12 @@ def defined_names(puzzle: Puzzle) -> dict[str, list[str]]:
     """The names that exist, by kind."""
     rules = puzzle.rules
     given = [fact for fact, givers in zip(puzzle.facts, puzzle.givers, strict=True) if givers]
+    events = [fact.name for fact in given if fact.kind == "event"]
     return {
         "item": [fact.name for fact in given if fact.kind == "item"],
-        "event": [fact.name for fact in given if fact.kind == "event"],
+        "event": events,
+        "clue": [*rules.objects, *events],
+        "gimmick": [name for name, thing in rules.objects.items() if thing.gimmick],
         "object": list(rules.objects),
         "area": [*rules.areas, *(thing.area for thing in rules.objects.values() if thing.area)],
     }
@@ -88,4 +93,4 @@ def dangling(puzzle: Puzzle) -> Iterator[Problem]:
 
 
 def described(fact: Fact) -> str:
-    return f"the {fact.kind} {fact.name!r}"
+    return f"the {'gimmick of' if fact.kind == 'gimmick' else fact.kind} {fact.name!r}"

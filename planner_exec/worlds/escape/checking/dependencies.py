@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import networkx as nx
 
-from planner_exec.worlds.escape.checking.puzzle import Puzzle, members
+from planner_exec.worlds.escape.checking.moves import members
+from planner_exec.worlds.escape.checking.puzzle import Puzzle
 from planner_exec.worlds.escape.stage import Stage
 
 
 def dependency_graph(stage: Stage) -> nx.DiGraph[int]:
     """Nodes are the moves that change something, with `action`, `gives` and `wins`.
 
-    An edge's `via` names the item, object, area or event that one move supplies to the other.
+    An edge's `via` names the item, object, area, event or clue that one move supplies to the other.
     """
     puzzle = Puzzle(stage)
     graph: nx.DiGraph[int] = nx.DiGraph()

@@ -1,6 +1,7 @@
 """Moves that no play can avoid. They are found as if nothing were ever used up or hidden."""
 
-from planner_exec.worlds.escape.checking.puzzle import Puzzle, members, union
+from planner_exec.worlds.escape.checking.moves import members, union
+from planner_exec.worlds.escape.checking.puzzle import Puzzle
 
 
 def forerunners(puzzle: Puzzle) -> list[int]:

@@ -8,8 +8,13 @@ from planner_exec.text import find_name, name_key
 from planner_exec.worlds.escape.checking.definitions import defined_names, suggestion
 from planner_exec.worlds.escape.checking.puzzle import Puzzle
 from planner_exec.worlds.escape.checking.verdict import Problem
-from planner_exec.worlds.escape.rules import TOOLS, Rules
+from planner_exec.worlds.escape.rules import SOLVE, TOOLS, Rules
 from planner_exec.worlds.escape.stage import Notes
+
+_ARGUMENT_KINDS = {
+    tool.name: ["item" if p.among == "inventory" else "object" for p in tool.parameters]
+    for tool in TOOLS
+} | {SOLVE: ["gimmick"]}
 
 
 def noted_route(notes: Notes) -> list[Action]:
@@ -50,11 +55,10 @@ def _route_fault(route: list[Action], rules: Rules) -> str | None:
 
 
 def _naming_fault(action: Action, known: dict[str, list[str]]) -> str | None:
-    tool = next((tool for tool in TOOLS if tool.name == action.tool), None)
-    if tool is None or len(tool.parameters) != len(action.args):
+    kinds = _ARGUMENT_KINDS.get(action.tool, [])
+    if len(kinds) != len(action.args):
         return f"has {written(action)}, which is not an action of the game."
-    for parameter, name in zip(tool.parameters, action.args, strict=True):
-        kind = "item" if parameter.among == "inventory" else "object"
+    for kind, name in zip(kinds, action.args, strict=True):
         if not find_name(name, known[kind]):
             return f"names the {kind} {name!r}, which does not exist{suggestion(name, known[kind])}"
     return None
@@ -67,6 +71,8 @@ def _replies(action: Action, rules: Rules) -> list[str]:
         recipes = rules.combinations.items()
         return ["", *(r.message for pair, r in recipes if set(map(name_key, pair)) == set(keys))]
     thing = rules.objects[find_name(action.args[-1], rules.objects) or ""]
+    if action.tool == SOLVE and thing.gimmick:
+        return [thing.gimmick.message, thing.gimmick.not_yet_message]
     item = keys[0] if action.tool == "use_item" else ""
     reactions = [r for r in thing.reactions if name_key(r.required_item) == item]
     texts = ["", *(text for r in reactions for text in (r.message, r.not_yet_message))]

@@ -7,10 +7,12 @@ import networkx as nx
 
 from planner_exec.notation import written
 from planner_exec.worlds.escape.checking.definitions import defined_names, described, suggestion
-from planner_exec.worlds.escape.checking.puzzle import Fact, Move, Puzzle, members, union
+from planner_exec.worlds.escape.checking.moves import Fact, Move, members, union
+from planner_exec.worlds.escape.checking.puzzle import Puzzle
 from planner_exec.worlds.escape.checking.reduction import Reducer
 from planner_exec.worlds.escape.checking.search import Allowance, CutShort, Solver
 from planner_exec.worlds.escape.checking.verdict import Problem, some
+from planner_exec.worlds.escape.rules import SOLVE
 from planner_exec.worlds.escape.stage import GOAL
 
 
@@ -56,12 +58,14 @@ def unreachable(puzzle: Puzzle, moves: int) -> Iterator[Problem]:
         if ("object", thing.name) not in facts or (thing.area and ("area", thing.area) not in facts)
     ]
     items = defined_names(puzzle)["item"]
+    actions = [move.action for move in puzzle.each(moves) if not move.implied]
     for what, names in {
         "Objects that never come into view": unseen,
         "Items that can never be obtained": [repr(i) for i in items if ("item", i) not in facts],
         "Reactions and combinations that can never happen": [
-            written(move.action) for move in puzzle.each(moves)
+            written(action) for action in actions if action.tool != SOLVE
         ],
+        "Gimmicks that can never be solved": [repr(a.args[0]) for a in actions if a.tool == SOLVE],
     }.items():
         if names:
             yield Problem("unreachable", "warning", f"{what}: {some(names, limit=50)}.")
@@ -88,6 +92,8 @@ def _missing_link(puzzle: Puzzle) -> str:
     for number in nx.bfs_tree(lacks, goal):
         fact = puzzle.facts[number]
         if not puzzle.givers[number]:
+            if fact.kind == "gimmick":
+                return f"it needs {described(fact)}, which cannot be solved."
             if fact.kind in ("object", "area"):
                 shown = [f.name for f in puzzle.facts if f.kind == fact.kind]
                 slips = [name for name in shown if name not in known[fact.kind]]

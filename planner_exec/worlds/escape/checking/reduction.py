@@ -6,7 +6,8 @@ from typing import NamedTuple
 import networkx as nx
 
 from planner_exec.worlds.escape.checking.landmarks import forerunners
-from planner_exec.worlds.escape.checking.puzzle import Move, Position, Puzzle, members, union
+from planner_exec.worlds.escape.checking.moves import Move, members, union
+from planner_exec.worlds.escape.checking.puzzle import Position, Puzzle
 
 
 class Future(NamedTuple):

@@ -6,7 +6,8 @@ from itertools import count
 from typing import NamedTuple
 
 from planner_exec.worlds.escape.checking.landmarks import landmarks
-from planner_exec.worlds.escape.checking.puzzle import Move, Position, members
+from planner_exec.worlds.escape.checking.moves import Move, members
+from planner_exec.worlds.escape.checking.puzzle import Position
 from planner_exec.worlds.escape.checking.reduction import Future, Reducer
 
 

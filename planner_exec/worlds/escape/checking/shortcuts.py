@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from planner_exec.environment import Action
 from planner_exec.notation import written
-from planner_exec.worlds.escape.checking.puzzle import Move, Puzzle, members, union
+from planner_exec.worlds.escape.checking.moves import Move, members, union
+from planner_exec.worlds.escape.checking.puzzle import Puzzle
 from planner_exec.worlds.escape.checking.verdict import Problem, some
 
 _FEWEST_SAVED = 2
@@ -43,6 +44,9 @@ def _longest_chains(puzzle: Puzzle) -> dict[Move, int]:
     # Showing what is in view all along counts: that is a door which someone forgot to hide.
     way_to = dict.fromkeys(members(puzzle.start.facts), 0)
     returns = union(move.takes for move in puzzle.possible) & puzzle.start.facts
+    # A reaction that waits is no long way to a clue that can be read at first sight.
+    at_once = union(move.gives for move in puzzle.possible if not (move.requires or move.wins))
+    at_sight = at_once & puzzle.of_kind("clue")
     settled = False
     while not settled:
         settled = True
@@ -51,7 +55,8 @@ def _longest_chains(puzzle: Puzzle) -> dict[Move, int]:
             if earlier & move.bit and move in chains:
                 continue
             chains[move] = chain = earlier | move.bit
-            for fact in members(0 if move.wins else move.gives & ~returns & ~move.needs):
+            gives = move.gives & ~at_sight if move.requires else move.gives
+            for fact in members(0 if move.wins else gives & ~returns & ~move.needs):
                 if fact not in way_to or chain.bit_count() > way_to[fact].bit_count():
                     way_to[fact], settled = chain, False
     return chains

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import networkx as nx
 
-from planner_exec.worlds.escape.checking.puzzle import Move, Position
+from planner_exec.worlds.escape.checking.moves import Move
+from planner_exec.worlds.escape.checking.puzzle import Position
 from planner_exec.worlds.escape.checking.reduction import Future, Reducer
 from planner_exec.worlds.escape.checking.search import Allowance, CutShort, Solver, Trail
 

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from dataclasses import replace
+from typing import NamedTuple
 
 import networkx as nx
 import pytest
@@ -12,19 +13,19 @@ from planner_exec.worlds.escape.checking.puzzle import Puzzle
 from planner_exec.worlds.escape.checking.reachability import unreachable_moves
 from planner_exec.worlds.escape.checking.reduction import Reducer
 from planner_exec.worlds.escape.checking.search import Allowance
-from planner_exec.worlds.escape.rules import Rules
+from planner_exec.worlds.escape.rules import Rules, State
 from support import act, reaction, stage, thing
 
 BATCHES, BATCH_SIZE = 5, 500
 
 
-def random_stage(seed):
+def random_stage(seed, lever=None):
     """Later moves mostly need what earlier ones give, so that many stages are deep and winnable."""
     rng = random.Random(seed)
     names = [f"o{i}" for i in range(rng.randint(3, 7))]
     items, events, areas = "abcd"[: rng.randint(2, 4)], "xyz", ["north", "south"]
     given, happened, recipes = [], [], []
-    reactions = {name: [] for name in names}
+    reactions, gimmicks = {name: [] for name in names}, {}
 
     def maybe(chance, pool, most=1):
         return rng.choices(pool, k=rng.randint(1, most)) if pool and rng.random() < chance else []
@@ -48,24 +49,43 @@ def random_stage(seed):
                 "areas to hide": maybe(0.12, areas),
             }
             show, hide, keep = maybe(0.35, names, 2), maybe(0.2, names, 2), rng.random() < 0.3
-            found = reactions[rng.choice(names)]
+            name = rng.choice(names)
             made = reaction(item, gives, show=show, hide=hide, keep=keep, **more)
-            found.insert(rng.randint(0, len(found)), made)
+            if lever and name not in gimmicks and rng.random() < 0.45:
+                config = {"fragile": rng.random() < 0.25, "flaw": one(0.05, ["rusted"])}
+                needs = [*filter(None, [made.pop("required item")]), *maybe(0.2, given)]
+                clues = maybe(0.7, names, 2) + maybe(0.2, happened)
+                gimmicks[name] = made | {"type": "lever", "config": config}
+                gimmicks[name] |= {"needs": needs, "clues": clues}
+            else:
+                reactions[name].insert(rng.randint(0, len(reactions[name])), made)
         given += [item for item in gives if item != "goal"]
         happened += event
     things = [
         thing(name, *reactions[name], hidden=rng.random() < 0.12, area=one(0.3, areas))
+        | {"gimmick": gimmicks.get(name)}
         for name in names
     ]
     things += [thing(name, reaction("", "goal")) for name in maybe(0.05, names)]
     declared = [{"name": area, "hidden": rng.random() < 0.2} for area in areas]
-    return stage(*things, recipes=recipes, areas=declared)
+    game = stage(*things, recipes=recipes, areas=declared)
+    return game.using(lever) if lever else game
 
 
 def unordered(state):
     return replace(
         state, visible=tuple(sorted(state.visible)), inventory=tuple(sorted(state.inventory))
     )
+
+
+class Play(NamedTuple):
+    state: State
+    read: frozenset = frozenset()
+    """The objects that have been examined, among those that are clues."""
+
+    @property
+    def won(self):
+        return self.state.won
 
 
 class PlainSearch:
@@ -80,7 +100,11 @@ class PlainSearch:
             *actions,
             *(act("combine_item", c.item1, c.item2) for c in game.item_combinations),
         ]
-        start = unordered(rules.start)
+        self.gimmicks = {name: o.gimmick for name, o in rules.objects.items() if o.gimmick}
+        self.clues = {clue for gimmick in self.gimmicks.values() for clue in gimmick.clues}
+        actions += (act("examine", name) for name in rules.objects if name in self.clues)
+        actions += (act(ending, name) for name in self.gimmicks for ending in ("solve", "fail"))
+        self.start = start = Play(unordered(rules.start))
         self.distance, queue, backwards = {start: 0}, [start], nx.DiGraph()
         backwards.add_node("won")
         for state in queue:
@@ -88,9 +112,7 @@ class PlainSearch:
                 backwards.add_edge("won", state)
                 continue
             for action in actions:
-                after, _ = rules.apply(state, action)
-                if after is not state:
-                    after = unordered(after)
+                if after := self.step(state, action):
                     backwards.add_edge(after, state)
                     if after not in self.distance:
                         self.distance[after] = self.distance[state] + 1
@@ -100,12 +122,25 @@ class PlainSearch:
         self.solvable = start in self.winnable
         self.can_be_ruined = self.solvable and len(self.winnable) < len(self.distance)
 
+    def step(self, play, action):
+        """None if the action fails, or is not open to a fair player."""
+        target = action.args[-1]
+        if action.tool in ("solve", "fail"):
+            gimmick = self.gimmicks[target]
+            informed = (play.read | play.state.happened).issuperset(gimmick.clues)
+            possible = informed if action.tool == "solve" else gimmick.config["fragile"]
+            if gimmick.config["flaw"] or not possible:
+                return None
+        state, outcome = self.rules.apply(play.state, action)
+        read = self.clues & {target} if action.tool == "examine" else set()
+        return Play(unordered(state), play.read | read) if outcome.ok else None
+
     def after(self, path):
-        state = self.rules.start
+        play = self.start
         for action in path:
-            state, outcome = self.rules.apply(state, action)
-            assert outcome.ok
-        return unordered(state)
+            play = self.step(play, action)
+            assert play
+        return play
 
     def confirm(self, verdict):
         """All that the verdict claims is true."""
@@ -135,6 +170,21 @@ def test_verdicts_equal_those_of_a_plain_search(batch):
     assert min(kinds.values()) > BATCH_SIZE / 8
 
 
+def test_verdicts_on_stages_with_gimmicks_equal_those_of_a_plain_search(lever):
+    met = Counter()
+    for seed in range(BATCH_SIZE):
+        print("seed", seed)
+        game = random_stage(seed, lever)
+        verdict = check(game)
+        assert verdict.exhaustive
+        PlainSearch(game).confirm(verdict)
+        met["solved"] += any(action.tool == "solve" for action in verdict.solution)
+        met["failed"] += any(softlock.path[-1].tool == "fail" for softlock in verdict.softlocks)
+        met["sound"] += bool(verdict.solvable and not verdict.softlocks)
+        met["unsolvable"] += not verdict.solvable
+    assert min(met.values()) > BATCH_SIZE / 20
+
+
 def test_a_search_that_is_cut_short_claims_nothing_false():
     cut = Counter()
     for seed in range(300):
@@ -152,5 +202,5 @@ def test_the_reactions_called_unreachable_are_those_that_no_play_fires():
         puzzle = Puzzle(game)
         dead = unreachable_moves(Reducer(puzzle), [], Allowance(10_000))
         alive = [move for move in puzzle.moves if not move.repeats and not move.bit & dead]
-        fired = frozenset().union(*(state.fired for state in PlainSearch(game).distance))
+        fired = frozenset().union(*(play.state.fired for play in PlainSearch(game).distance))
         assert Counter(m.action.args[-1] for m in alive) == Counter(name for name, _ in fired)
