@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from planner_exec.runner import Agent
     from planner_exec.sweep import compare
     from planner_exec.trace.events import Step
+    from planner_exec.worlds.conformance import check_gimmick
     from planner_exec.worlds.escape.checking import Verdict, check
     from planner_exec.worlds.escape.generating import generate_stage
     from planner_exec.worlds.escape.loading import load_stage
@@ -55,6 +56,7 @@ _HOMES = {
     "Verdict": "worlds.escape.checking",
     "View": "environment",
     "check": "worlds.escape.checking",
+    "check_gimmick": "worlds.conformance",
     "compare": "sweep",
     "generate_stage": "worlds.escape.generating",
     "load_stage": "worlds.escape.loading",
@@ -80,6 +82,7 @@ __all__ = [
     "Verdict",
     "View",
     "check",
+    "check_gimmick",
     "compare",
     "generate_stage",
     "load_stage",

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from planner_exec.cli import checking, generating, person, playing, replaying, reporting
+from planner_exec.cli import checking, generating, person, playing, plugins, replaying, reporting
 from planner_exec.cli.terminal import Exit, complain
 from planner_exec.errors import InputError
 
@@ -22,6 +22,8 @@ app.command()(replaying.replay)
 app.command()(checking.check)
 app.command()(generating.generate)
 app.command()(person.play)
+app.command()(plugins.gimmicks)
+app.command()(plugins.new_gimmick)
 
 
 def main(arguments: list[str] | None = None) -> None:
