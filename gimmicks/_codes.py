@@ -22,7 +22,7 @@ _LACKS_DIGITS = Phrase(
     "no clue plainly states digit {} of the code", "番号の{}桁目をはっきり示す手がかりがない"
 )
 _LACKS_CODE = Phrase(
-    "the clues do not settle on a code that works", "手がかりから正しい番号を絞れない"
+    "no clue plainly states a code that works", "正しい番号をはっきり示す手がかりがない"
 )
 _LACKS_ATTEMPTS = Phrase(
     "{} attempts are too few to be sure of telling {} possible codes apart",
@@ -59,7 +59,7 @@ def deduce_code(brief: Brief) -> Moves:
             while codes:
                 yield from _enter(_most_telling(codes), brief)
                 codes = _possible(codes, brief.view)
-    if stated:
+    if stated or not known:
         return _LACKS_CODE(language)
     unknown = (str(place + 1) for place in range(length) if place not in known)
     return _LACKS_DIGITS(language, ", ".join(unknown))

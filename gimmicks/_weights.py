@@ -1,8 +1,10 @@
 """Balancing a hidden load by bisection. Nothing here knows the load."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
+from math import log2
 from typing import NamedTuple
 
 from planner_exec import Action, Brief, Moves, View
@@ -45,18 +47,28 @@ def arrangements(weights: Sequence[int]) -> dict[int, list[Pans]]:
 
 
 def bisect_load(brief: Brief) -> Moves:
+    """Tests next whichever load tells the most for each move that it takes to set up."""
     pans = _pans(brief.view)
     ways = arrangements([*SPARE.numbers(brief.view), *pans.left, *pans.right])
     loads = _agreeing(sorted(ways), brief.view)
     while loads:
-        guess = loads[len(loads) // 2]
-        for move in min(map(_pans(brief.view).moves_to, ways[guess]), key=len):
+        pans = _pans(brief.view)
+        routes = [(load, pans.moves_to(goal)) for load in loads for goal in ways[load]]
+        goal, route = max(routes, key=lambda r: _information(r[0], loads) / len(r[1]))
+        for move in route:
             yield move
             loads = _agreeing(loads, brief.view)
-            if guess not in loads:
+            if goal not in loads:
                 break
     lacking = Phrase("these weights cannot balance the load", "手元の分銅では釣り合わない")
     return lacking(SPARE.language(brief.view))
+
+
+def _information(guess: int, loads: list[int]) -> float:
+    """The bits that the tilt is expected to give once the pans are set for the guess."""
+    lighter = bisect_left(loads, guess)
+    shares = (count / len(loads) for count in (lighter, 1, len(loads) - lighter - 1) if count)
+    return -sum(share * log2(share) for share in shares)
 
 
 def _placings(weights: Sequence[int]) -> Iterator[Pans]:

@@ -77,6 +77,7 @@ _MALFORMED = Phrase(
 )
 _OPENS = Phrase("The lock opens.", "錠が開いた。")
 _WRONG = Phrase("{} is wrong.", "{}は違う。")
+_REPEATED = Phrase("{} has been tried already.", "{}はもう試した。")
 _MARKS = Phrase("{} is wrong: {} right, {} misplaced.", "{}は違う。一致{}、位置違い{}。")
 _ATTEMPTS = Phrase(" Attempts left: {}.", "残り{}回。")
 _SEIZED = Phrase(
@@ -130,6 +131,8 @@ class _Lock(Environment):
             return Outcome(False, _MALFORMED(self._language, len(self._code)))
         if guess == self._code:
             return Outcome(True, _OPENS(self._language), done=True, won=True)
+        if any(record.startswith(guess) for record in self._wrong):
+            return Outcome(False, _REPEATED(self._language, guess), permanent=True)
         return self._refuse(guess)
 
     def _refuse(self, guess: str) -> Outcome:
