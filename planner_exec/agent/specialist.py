@@ -40,7 +40,7 @@ async def hand_off(name: str, episode: Episode) -> Outcome:
         return Outcome(False, "It is not an unsolved gimmick in view.")
     if gimmick.lacks:
         return Outcome(False, gimmick.lacks)
-    facts = episode.memory.briefing()
+    facts = episode.memory.briefing(f"{name} {gimmick.view.task}")
     algorithms = episode.world.algorithms().get(gimmick.kind, {})
     choices = episode.settings.specialists
     choice = choices.get(gimmick.kind) or choices.get("", "")
@@ -64,7 +64,7 @@ async def hand_off(name: str, episode: Episode) -> Outcome:
         gimmick = _in_view(name, episode)
         if episode.over or gimmick is None or gimmick.lacks:
             break
-    return Outcome(False, " ".join(dict.fromkeys(reports)))
+    return Outcome(False, " / ".join(dict.fromkeys(reports)))
 
 
 def _in_view(name: str, episode: Episode) -> Contraption | None:

@@ -1,11 +1,12 @@
 """The command line. Commands import what they need when they run, to start quickly."""
 
 import sys
+from contextlib import nullcontext
 
 import typer
 
 from planner_exec.cli import checking, generating, person, playing, plugins, replaying, reporting
-from planner_exec.cli.terminal import Exit, complain
+from planner_exec.cli.terminal import Exit, complain, stray_output_to_stderr
 from planner_exec.errors import InputError
 
 app = typer.Typer(
@@ -31,7 +32,13 @@ def main(arguments: list[str] | None = None) -> None:
         if hasattr(stream, "reconfigure"):  # a console that lacks Japanese must not end a run
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(arguments, prog_name="planner-exec")
+        words = sys.argv[1:] if arguments is None else arguments
+        with (
+            stray_output_to_stderr()
+            if "--json" in words and "--help" not in words
+            else nullcontext()
+        ):
+            app(arguments, prog_name="planner-exec")
     except InputError as error:
         complain(str(error))
         sys.exit(Exit.BAD_INPUT)

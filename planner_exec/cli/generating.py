@@ -1,13 +1,12 @@
 """`generate`."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from planner_exec.cli.terminal import JsonOption, Terminal
+from planner_exec.cli.terminal import JsonOption, Terminal, real_output
 from planner_exec.errors import InputError
 
 
@@ -27,7 +26,7 @@ def generate(
     # Bytes, so that neither the locale nor the platform's line ending changes the file.
     content = (json.dumps(stage.to_json(), ensure_ascii=False, indent=1) + "\n").encode()
     if out is None:
-        sys.stdout.buffer.write(content)
+        real_output().buffer.write(content)
         return
     try:
         out.write_bytes(content)

@@ -2,9 +2,10 @@
 
 import json
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 
@@ -16,6 +17,8 @@ StageArgument = Annotated[str, typer.Argument(help="A bundled stage's name, or a
 JsonOption = Annotated[
     bool, typer.Option("--json", help="Print one JSON value; all else goes to standard error.")
 ]
+
+_outputs: list[TextIO] = []
 
 
 class Exit(IntEnum):
@@ -29,10 +32,25 @@ def complain(message: str) -> None:
     print(f"error: {printable(one_line(message))}", file=sys.stderr)
 
 
+@contextmanager
+def stray_output_to_stderr() -> Iterator[None]:
+    """A plugin's own prints must not land in the middle of a command's JSON."""
+    _outputs.append(sys.stdout)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _outputs.pop()
+
+
+def real_output() -> TextIO:
+    return _outputs[-1] if _outputs else sys.stdout
+
+
 class Terminal:
     def __init__(self, as_json: bool = False) -> None:
         self._as_json = as_json
-        self._stream = sys.stderr if as_json else sys.stdout
+        self._stream = sys.stderr if as_json else real_output()
 
     def say(self, text: str = "") -> None:
         print(printable(text), file=self._stream, flush=True)
@@ -59,4 +77,4 @@ class Terminal:
 
     def result(self, value: object) -> None:
         if self._as_json:
-            print(json.dumps(value, indent=1, default=repr))
+            print(json.dumps(value, indent=1, default=repr), file=real_output())

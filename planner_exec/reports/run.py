@@ -11,7 +11,18 @@ from planner_exec.errors import InputError
 from planner_exec.models.prices import Price, pricing_for, required_pricing
 from planner_exec.reports.display import dollars, html, player_note, shadow_note
 from planner_exec.reports.repricing import Turn, priced, recorded_turns, shadow_turns
-from planner_exec.trace.events import End, Event, Fact, Fault, HandOff, Reply, Request, Start, Step
+from planner_exec.trace.events import (
+    Assist,
+    End,
+    Event,
+    Fact,
+    Fault,
+    HandOff,
+    Reply,
+    Request,
+    Start,
+    Step,
+)
 from planner_exec.trace.reading import read_trace
 from planner_exec.usage import Usage
 
@@ -30,6 +41,8 @@ class Run:
         self.model = self._start.model
         self.seed = self._start.seed
         self.steps = self._all(Step)
+        self.persona: str = self._start.settings.get("persona", "")
+        self.assists = self._all(Assist)
         self.hand_offs = self._all(HandOff)
         self.facts = self._all(Fact)
         self._replies = self._all(Reply)

@@ -63,6 +63,25 @@ class Step:
     outcome: Outcome
     specialist: str = ""
     """Who did it, if the planner handed a gimmick over."""
+    reason: str = ""
+    clue: int | None = None
+    """In a playtest, the player says why, and which step's text it relies on."""
+
+
+@dataclass(frozen=True)
+class Assist:
+    """A stuck playtester was offered the next step, after the step numbered `after`."""
+
+    after: int
+    action: Action
+
+
+@dataclass(frozen=True)
+class Unparsed:
+    """A line of a reply could not be read."""
+
+    turn: int
+    problem: str
 
 
 @dataclass(frozen=True)
@@ -93,4 +112,4 @@ class End:
     detail: str = ""
 
 
-Event = Start | Request | Reply | Fault | Step | HandOff | Fact | End
+Event = Start | Request | Reply | Fault | Step | Assist | Unparsed | HandOff | Fact | End

@@ -209,3 +209,15 @@ def test_a_person_can_work_a_gimmick_and_the_play_replays(install, cli, monkeypa
     result = cli("play", "vault.json", "--json")
     assert (result.status, result.json["actions"]) == (0, 2)
     assert cli("replay", "vault.json", result.json["trace"]).status == 0
+
+
+def test_a_clue_in_a_retired_text_reaches_the_specialist():
+    assert Agent().run("observatory").won
+
+
+def test_a_plugin_that_prints_does_not_spoil_json(install, cli, monkeypatch):
+    install("dial", "dial", "support.dial:Dial")
+    monkeypatch.setattr("support.dial.Knob.reset", lambda *_: print("hello"))
+    monkeypatch.setattr("support.dial.Knob.tries", 0, raising=False)
+    result = cli("run", "vault.json", "--json")
+    assert (result.json["won"], "hello" in result.err) == (True, True)

@@ -18,6 +18,7 @@ from planner_exec.text import one_line
 from planner_exec.trace.events import Fact, Step
 
 _HITS_PER_RECALL = 4
+_HITS_PER_BRIEFING = 12
 _NOTES_PER_FAILURE = 8
 _WORTH_DISTILLING = 200  # tokens; fewer would not repay the call
 
@@ -54,9 +55,14 @@ class Memory:
             if not self._book.rewrite(rewrite, may_add=True):
                 self._feedback.append("A note that cites no step was not kept.")
 
-    def briefing(self) -> tuple[Fact, ...]:
-        """Facts for a specialist. A retired text may hold a digit, so those are searched too."""
-        return Selection(self._book, self._tokens, self._arrivals, stuck=1).facts()
+    def briefing(self, goal: str) -> tuple[Fact, ...]:
+        """Facts for a specialist: first any that speak of its goal, since a retired one may."""
+        book = self._book
+        planners, book.returning = book.returning, {}
+        book.bring_back(book.archive.search(goal)[:_HITS_PER_BRIEFING])
+        facts = Selection(book, self._tokens, self._arrivals, stuck=1).facts()
+        book.returning = planners
+        return facts
 
     def to_distil(self) -> list[Fact]:
         """Quotations that have outlived a plan and are still open. Each is offered once."""

@@ -1,0 +1,1 @@
+"""Playtests: players try a stage, and the designer learns where it is weak and why."""
