@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import aclosing
 from copy import deepcopy
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
 from planner_exec import blocking
 from planner_exec.environment import Environment
@@ -33,8 +33,8 @@ def compare(
 
     `on_event` gets what `Agent.stream` yields. The other options are those of `Agent`.
     """
-    if runs < 1 or workers < 1:
-        raise InputError(f"runs and workers must be 1 or more, not {min(runs, workers)}")
+    if runs < 1:
+        raise InputError(f"runs must be 1 or more, not {runs}")
     names = [strategies] if isinstance(strategies, str) else dict.fromkeys(strategies)
     agents = [Agent(strategy=name, **options) for name in names]
     sources = (
@@ -44,35 +44,44 @@ def compare(
     if not (worlds and agents):
         raise InputError("a comparison needs at least one stage and one strategy")
     _tell_apart(worlds)
+    jobs = [
+        # Runs side by side must not share a world.
+        Job(deepcopy(world) if workers > 1 else world, agent, seed + sample)
+        for world in worlds
+        for agent in agents
+        for sample in range(runs)
+    ]
+    return Comparison(blocking.wait_for(play_all(jobs, workers, on_event))).reprice()
+
+
+class Job(NamedTuple):
+    world: Environment
+    agent: Agent
+    seed: int
+
+
+async def play_all(
+    jobs: Iterable[Job], workers: int, on_event: Callable[[Event | Run], None] | None
+) -> list[Run]:
+    if workers < 1:
+        raise InputError(f"workers must be 1 or more, not {workers}")
     slots = asyncio.Semaphore(workers)
 
-    async def play(world: Environment, agent: Agent, seed: int) -> Run:
-        # Runs side by side must not share a world.
-        async with (
-            slots,
-            aclosing(agent.astream(deepcopy(world) if workers > 1 else world, seed=seed)) as events,
-        ):
+    async def play(job: Job) -> Run:
+        async with slots, aclosing(job.agent.astream(job.world, seed=job.seed)) as events:
             async for event in events:
                 if on_event:
                     on_event(event)
         assert isinstance(event, Run)
         return event
 
-    async def play_all() -> list[Run]:
-        tasks = [
-            asyncio.create_task(play(world, agent, seed + sample))
-            for world in worlds
-            for agent in agents
-            for sample in range(runs)
-        ]
-        try:
-            return await asyncio.gather(*tasks)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
-
-    return Comparison(blocking.wait_for(play_all())).reprice()
+    tasks = [asyncio.create_task(play(job)) for job in jobs]
+    try:
+        return await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
 
 
 def _tell_apart(worlds: list[Environment]) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from planner_exec.environment import Contraption, View
-from planner_exec.notation import description, headline, listed, quoted
+from planner_exec.environment import Action, Contraption, View
+from planner_exec.notation import description, headline, listed, quoted, written
 from planner_exec.trace.events import Fact
 
 
@@ -23,6 +23,7 @@ class ContextVariables:
     failed: tuple[str, ...] = ()
     feedback: tuple[str, ...] = ()
     """What went wrong with the last plan."""
+    assist: Action | None = None
     archived: int = 0
     """How many open facts did not fit."""
     to_distil: frozenset[int] = frozenset()
@@ -35,12 +36,12 @@ class ContextVariables:
             view.task, view.place, view.score, view.inventory, view.visible, new, view.gimmicks
         )
 
-    def render(self, *, delegating: bool = False) -> str:
+    def render(self, *, delegating: bool = False, citing: bool = False) -> str:
         """Facts stand under the name they are about, so that no name is paid for twice."""
         filed: dict[str, list[str]] = {}
         for fact in self.facts:
             filed.setdefault(fact.about, []).append(
-                fact_text(fact, cite=fact.step in self.to_distil)
+                fact_text(fact, cite=citing or fact.step in self.to_distil)
             )
 
         def entries(names: Iterable[str]) -> list[str]:
@@ -68,6 +69,7 @@ class ContextVariables:
             "Holding": holding,
             "Failed": list(self.failed),
             "Last plan": list(self.feedback),
+            "The designer suggests": [written(self.assist)] if self.assist else [],
         }
         return "\n".join(
             "\n".join([f"# {title}", *lines]) for title, lines in sections.items() if lines

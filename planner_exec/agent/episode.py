@@ -1,8 +1,9 @@
 """One play of one world: what every strategy's graph is given as its runtime context."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from planner_exec.agent import prompts
 from planner_exec.agent.context import ContextVariables
@@ -15,10 +16,21 @@ from planner_exec.messages import Message
 from planner_exec.models.base import Model
 from planner_exec.models.faults import ModelFailed
 from planner_exec.models.meter import Meter
-from planner_exec.trace.events import End, Reply, Step
+from planner_exec.trace.events import End, Fact, Reply, Step
 from planner_exec.trace.writing import Trace
 
 FRUITLESS_TURNS_TO_ESCALATE = 2
+
+
+class Motive(NamedTuple):
+    """Who takes an action and why, as `Step` records it."""
+
+    specialist: str = ""
+    reason: str = ""
+    clue: int | None = None
+
+
+_UNEXPLAINED = Motive()
 
 
 @dataclass(eq=False)
@@ -34,6 +46,10 @@ class Episode:
         self.view = self.world.view()
         self.progress = Progress()
         self.end: End | None = None
+        self.assist: Callable[[], Action | None] = lambda: None
+        """Only a playtest sets this: the next step, when the player has long been stuck."""
+        self.disclosed: dict[str, Fact] = {}
+        """By gimmick, what such an assist has told its specialist."""
         self.actions_left = self.settings.budget.actions
         self._actions = 0
         self._unremembered: list[Step] = []
@@ -77,13 +93,13 @@ class Episode:
         reply = await self._ask(model, "memory", messages, tools)
         return reply.message.text if reply and not reply.cut_off else ""
 
-    def act(self, action: Action, specialist: str = "") -> Outcome:
+    def act(self, action: Action, motive: Motive = _UNEXPLAINED) -> Outcome:
         if self.over:
             return Outcome(False, "The run is over.")
         before = self.view
         self.actions_left -= 1
-        outcome = self._perform(action, specialist)
-        if not specialist:
+        outcome = self._perform(action, motive)
+        if not motive.specialist:
             self.remember(action, outcome, before)
         self._stop_if_out_of_actions()
         return outcome
@@ -93,11 +109,11 @@ class Episode:
         self.progress.observe(action, outcome, before)
         self._unremembered.append(Step(self._actions, self.meter.turns, action, outcome))
 
-    def _perform(self, action: Action, specialist: str) -> Outcome:
+    def _perform(self, action: Action, motive: Motive) -> Outcome:
         outcome = self.world.step(action)
         self.view = self.world.view()
         self._actions += 1
-        self.trace.add(Step(self._actions, self.meter.turns, action, outcome, specialist))
+        self.trace.add(Step(self._actions, self.meter.turns, action, outcome, *motive))
         if outcome.won or outcome.done:
             self.stop("won" if outcome.won else "lost")
         return outcome

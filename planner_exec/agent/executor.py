@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from planner_exec.agent.episode import Episode
+from planner_exec.agent.episode import Episode, Motive
 from planner_exec.agent.plan.model import SOLVE, Call, PlanStep, Reference, Template
 from planner_exec.environment import Action, Outcome, Parameter, View
 from planner_exec.notation import listed
@@ -41,10 +41,10 @@ class Execution:
             if call.tool is SOLVE:
                 self.hand_off = action
                 return
-            is_macro = call.tool in episode.view.macros
-            self.settle(
-                action, self._run_macro(action, episode) if is_macro else episode.act(action)
-            )
+            if call.tool in episode.view.macros:
+                self.settle(action, self._run_macro(action, episode))
+            else:
+                self.settle(action, episode.act(action, Motive("", step.reason, step.clue)))
 
     def settle(self, action: Action, outcome: Outcome) -> None:
         """Take the outcome of the option that was being tried."""

@@ -13,6 +13,7 @@ from planner_exec.agent.executor import Execution
 from planner_exec.agent.plan.model import Plan
 from planner_exec.agent.plan.parsing import parse_plan
 from planner_exec.agent.specialist import hand_off
+from planner_exec.trace.events import Unparsed
 
 
 class State(TypedDict, total=False):
@@ -25,7 +26,7 @@ async def memory(state: State, runtime: Runtime[Episode]) -> State:
     """Turn what the last plan did into the context variables for the next."""
     episode, plan = runtime.context, state.get("plan", Plan())
     memory = episode.memory
-    memory.note(plan.rewrites)
+    memory.note([] if episode.settings.playtesting else plan.rewrites)
     memory.observe(episode.new_steps(), episode.view)
     for words in plan.recalls:
         memory.recall(words)
@@ -38,13 +39,14 @@ async def memory(state: State, runtime: Runtime[Episode]) -> State:
     context = memory.context(episode.state(), feedback, episode.progress.fruitless_turns)
     if episode.settings.memory == "inline":
         context = replace(context, to_distil=frozenset(fact.step for fact in offered))
-    return {"context": context}
+    return {"context": replace(context, assist=episode.assist())}
 
 
 async def planner(state: State, runtime: Runtime[Episode]) -> State:
     """One model call for many steps. What cannot be read goes back once, with the reason."""
     episode = runtime.context
-    messages = prompts.planning(episode.view, state["context"])
+    tester = episode.settings.playtesting
+    messages = prompts.planning(episode.view, state["context"], tester)
     plan = Plan()
     for _ in range(2):
         reply = await episode.decide("planner", messages)
@@ -53,8 +55,12 @@ async def planner(state: State, runtime: Runtime[Episode]) -> State:
         plan = parse_plan(reply.message.text, episode.view, cut_off=reply.cut_off)
         if not plan.problems:
             break
+        episode.trace.add(Unparsed(reply.turn, " ".join(plan.problems[:5])))
         messages += prompts.repairing(reply.message.text, plan.problems)
-    return {"plan": plan, "execution": Execution(plan.steps)}
+    return {
+        "plan": plan,
+        "execution": Execution(plan.steps[: tester.plan_depth if tester else None]),
+    }
 
 
 async def executor(state: State, runtime: Runtime[Episode]) -> State:

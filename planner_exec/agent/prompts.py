@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from planner_exec.agent.context import ContextVariables
 from planner_exec.agent.plan.model import RECALL, SOLVE
+from planner_exec.agent.settings import Playtesting
 from planner_exec.environment import Tool, View
 from planner_exec.messages import Message
 from planner_exec.notation import SUMMARISE, signature
@@ -16,6 +17,9 @@ _CHARACTERS_SENT_BACK = 2000
 _NOTES = (
     "Numbered texts are resent every turn. After the steps, write `drop s4 s5` for scenery and "
     "spent clues, and `note s3: few words` to shorten a clue for later."
+)
+_REASONS = (
+    "End each attempt with `// s3 brief reason`, citing the text it relies on, or with `// guess`."
 )
 _DISTIL = (
     "These texts are from a puzzle, and may hold clues for later. Shorten each, keeping every "
@@ -37,7 +41,7 @@ SUMMARY_REQUEST = Message(
 )
 
 
-def planning(view: View, context: ContextVariables) -> list[Message]:
+def planning(view: View, context: ContextVariables, tester: Playtesting | None) -> list[Message]:
     tools = [*view.tools, *view.macros]
     tools += [SOLVE] if view.gimmicks else []
     tools += [RECALL] if context.archived else []
@@ -48,9 +52,11 @@ def planning(view: View, context: ContextVariables) -> list[Message]:
         _example(max(tools[: len(view.tools)], key=lambda tool: len(tool.parameters))),
         _NOTES if context.to_distil else "",
     ]
+    if tester:
+        lines += [tester.instructions, f"Write at most {tester.plan_depth} steps. {_REASONS}"]
     return [
         Message("system", "\n".join(filter(None, lines))),
-        Message("user", context.render(delegating=True)),
+        Message("user", context.render(delegating=True, citing=tester is not None)),
     ]
 
 

@@ -9,6 +9,14 @@ SMALLEST_MEMORY = 100
 DISTILLERS = ("extractive", "inline", "model")
 
 
+@dataclass(frozen=True)
+class Playtesting:
+    """A playtester gives a reason for each attempt, and its memory only quotes."""
+
+    instructions: str
+    plan_depth: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     budget: Budget = field(default_factory=Budget)
@@ -17,6 +25,8 @@ class Settings:
     memory_tokens: int = 1000
     specialists: dict[str, str] = field(default_factory=dict)
     """By kind of gimmick. The empty kind stands for every gimmick that has such a specialist."""
+    persona: str = ""
+    playtesting: Playtesting | None = None
 
     def __post_init__(self) -> None:
         if self.max_output_tokens < 1:

@@ -8,7 +8,7 @@ from typing import Any
 from langgraph.graph.state import CompiledStateGraph
 
 from planner_exec.agent import prompts
-from planner_exec.agent.episode import Episode
+from planner_exec.agent.episode import Episode, Motive
 from planner_exec.agent.history import Policy
 from planner_exec.agent.plan.parsing import excerpt
 from planner_exec.agent.tool_loop import tool_loop_graph
@@ -41,6 +41,7 @@ async def hand_off(name: str, episode: Episode) -> Outcome:
     if gimmick.lacks:
         return Outcome(False, gimmick.lacks)
     facts = episode.memory.briefing(f"{name} {gimmick.view.task}")
+    facts += (episode.disclosed[name],) if name in episode.disclosed else ()
     algorithms = episode.world.algorithms().get(gimmick.kind, {})
     choices = episode.settings.specialists
     choice = choices.get(gimmick.kind) or choices.get("", "")
@@ -114,8 +115,10 @@ class _Task(Episode):
             detail = f"The {self.gimmick.kind} specialist was getting nowhere."
         super().stop(reason, detail)
 
-    def _perform(self, action: Action, specialist: str) -> Outcome:
-        outcome = self.last_outcome = self.outer.act(self.gimmick.outer(action), self.specialist)
+    def _perform(self, action: Action, motive: Motive) -> Outcome:
+        outcome = self.last_outcome = self.outer.act(
+            self.gimmick.outer(action), Motive(self.specialist)
+        )
         gimmick = _in_view(self.gimmick.name, self.outer)
         if gimmick is None:
             self.stop("won", outcome.text)
@@ -124,12 +127,6 @@ class _Task(Episode):
         else:
             self.view = gimmick.view
         return outcome
-
-    def act(self, action: Action, specialist: str = "") -> Outcome:
-        # Sent on as it is, a made-up tool could reach the world beyond the gimmick.
-        if self.view.tool(action.tool) is None:
-            self.stop("gave_up", f"The {self.gimmick.kind} specialist used no tool of its own.")
-        return super().act(action)
 
 
 @cache
@@ -157,6 +154,8 @@ def _run_algorithm(algorithm: Algorithm, task: _Task) -> None:
             move = guarded(who, partial(next_move, outcome))
             if isinstance(move, str):
                 task.stop("gave_up", move)
+            elif task.view.tool(move.tool) is None:  # it could reach the world beyond the gimmick
+                task.stop("error", f"The {task.gimmick.kind} specialist used no tool of its own.")
             else:
                 outcome = task.act(move)
                 brief.view = task.view

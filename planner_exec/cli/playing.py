@@ -46,7 +46,7 @@ def run(
     assert isinstance(event, Run)
     terminal.say("\n".join(["", repr(event), *event.notes(), f"Trace: {event.trace}"]))
     terminal.result(event.summary())
-    _exit_if_the_model_failed([event])
+    exit_if_the_model_failed([event])
     raise typer.Exit(Exit.SUCCESS if event.won else Exit.NEGATIVE)
 
 
@@ -80,10 +80,10 @@ def bench(
     show(
         comparison.reprice(price_as) if price_as else comparison, options["out"], Terminal(as_json)
     )
-    _exit_if_the_model_failed(comparison.runs)
+    exit_if_the_model_failed(comparison.runs)
 
 
-def _exit_if_the_model_failed(runs: Sequence["Run"]) -> None:
+def exit_if_the_model_failed(runs: Sequence["Run"]) -> None:
     for run in runs:
         if run.stop_reason == "model_error":
             complain(run.stop_detail)

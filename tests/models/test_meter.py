@@ -55,7 +55,7 @@ def test_cached_tokens_are_billed_once(key):
 
 def test_an_unknown_price_is_unknown_and_cannot_be_capped():
     assert play("lab", *LAB_PLANS).usage.cost is None
-    with pytest.raises(InputError, match="scripted has no known price.*--price"):
+    with pytest.raises(InputError, match=r"scripted has no known price.*--price"):
         Agent(scripted(""), budget=Budget(cost=0.5))
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, KeysView
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, pairwise
@@ -104,14 +104,14 @@ class Archive:
                 scores[note] += weights[term] * math.log(1 + len(self._notes) / len(postings))
         return sorted(scores, key=lambda note: (-scores[note], -note.number))
 
-    def mentions(self, words: Iterable[str]) -> dict[Note, float]:
-        """How strongly notes speak of these words, whatever each is filed under."""
-        scores: dict[Note, float] = defaultdict(float)
-        for term in sorted(words):
-            postings = self._by_mention.get(term, [])
-            weight = _LONE_CHARACTER if len(term) == 1 else 1
-            for note in postings[-_MENTIONS_READ:]:
-                scores[note] += weight / math.sqrt(len(postings))
+    def mentions(self, words: Iterable[str], among: KeysView[Note]) -> dict[Note, float]:
+        """How strongly those notes speak of these words, whatever each is filed under."""
+        scores: dict[Note, float] = {}
+        for term in sorted(self._by_mention.keys() & words):
+            postings = self._by_mention[term]
+            weight = (_LONE_CHARACTER if len(term) == 1 else 1) / math.sqrt(len(postings))
+            for note in among & postings[-_MENTIONS_READ:]:
+                scores[note] = scores.get(note, 0) + weight
         return scores
 
     def mentioning(self, name: str) -> list[Note]:

@@ -2,8 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
-from heapq import nlargest
-from itertools import groupby, islice, zip_longest
+from itertools import chain, groupby, islice, zip_longest
 
 from planner_exec.agent.context import fact_text
 from planner_exec.agent.memory.archive import Note, chunks, wording
@@ -83,26 +82,26 @@ class Selection:
 
     def _leads(self, names: Iterable[str], shown_anyway: Container[Note]) -> list[Note]:
         """Open clues that speak of what is here, strongest first."""
-        book = self._book
         strength: dict[Note, float] = {}
         for scores in self._mentions(names):
-            clues = (n for n in scores if n in book.clues and not (n.dropped or n in shown_anyway))
-            best = nlargest(_LEADS_PER_QUERY, clues, key=lambda n: (scores[n], n.number))
+            ranked = sorted([(score, n.number, n) for n, score in scores.items()], reverse=True)
+            clues = (n for _, _, n in ranked if not (n.dropped or n in shown_anyway))
             # One thing's best clue counts for more than another thing's runner-up.
-            for rank, note in enumerate(best, 1):
+            for rank, note in enumerate(islice(clues, _LEADS_PER_QUERY), 1):
                 strength[note] = max(strength.get(note, 0), scores[note] / rank**2)
         return sorted(strength, key=lambda note: -strength[note])
 
     def _mentions(self, names: Iterable[str]) -> Iterator[dict[Note, float]]:
-        """For each thing, the notes that speak of its name, and those that speak of its look."""
-        book, archive = self._book, self._book.archive
+        """For each thing, the clues that speak of its name, and those that speak of its look."""
+        book, archive, clues = self._book, self._book.archive, self._book.clues.keys()
+        by_name = {name: archive.mentions(wording(name), clues) for name in names}
         # Of several clues to a locker, the one that also names this room is the one.
-        events = (n.original.text for n in archive.latest(_RECENT_NOTES) if n not in book.clues)
-        setting = archive.mentions(wording(book.view.place or "").union(*map(wording, events)))
-        for name in names:
-            named = archive.mentions(wording(name)).items()
-            yield {n: score * (1 + _SETTING_WEIGHT * setting.get(n, 0)) for n, score in named}
-            described = archive.mentions(terms(self._description(name))).items()
+        events = (n.original.text for n in archive.latest(_RECENT_NOTES) if n not in clues)
+        words = wording(book.view.place or "").union(*map(wording, events))
+        setting = archive.mentions(words, dict.fromkeys(chain(*by_name.values())).keys())
+        for name, named in by_name.items():
+            yield {n: s * (1 + _SETTING_WEIGHT * setting.get(n, 0)) for n, s in named.items()}
+            described = archive.mentions(terms(self._description(name)), clues).items()
             yield {note: score * _DESCRIPTION_WEIGHT for note, score in described}
 
     def _echoes(self, names: Iterable[str]) -> Iterator[Note]:

@@ -42,6 +42,9 @@ class PlanStep:
     options: tuple[Call, ...]
     """Tried in order until one works."""
     source: str
+    reason: str = ""
+    clue: int | None = None
+    """The step of the run whose text the reason cites."""
     was_tried: bool = False
     """An earlier option, since dropped, was run and failed."""
 

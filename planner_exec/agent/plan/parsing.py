@@ -14,6 +14,9 @@ _NUMBER = re.compile(r"[*`]*(?:step\s*|#)?(\d{1,9})(?!\d)[\s*`]*[.):=]?[\s*`]*",
 _REWOO_LABEL = re.compile(r"(?:#|^)E(\d{1,9})[\s*`]*(?:=|:(?=\s*\w+[(\[]))[\s*`]*", re.IGNORECASE)
 _HEADING = re.compile(r"[*#\s]*(?:plan|steps|thought|reasoning)\**:\**\s*", re.IGNORECASE)
 _NOTE = re.compile(r"[*`]*note\s*\[?(?:s(\d{1,9}))?\]?[*`]*\s*:[*`]*\s*(?=\S)", re.IGNORECASE)
+_COMMENT = re.compile(
+    r"[)\]][\s*`]*(?://|#(?!E?\d))\s*(?:\[?s(\d{1,9})\b\]?(?:[ ,]+s\d+\b)*[\s:,]*)?"
+)
 _DROP = re.compile(r"[*`]*drop:?((?:[\s,]*s\d{1,9}\b)+)[*`.\s]*", re.IGNORECASE)
 
 
@@ -77,6 +80,9 @@ class _Parser:
         return True
 
     def _add(self, label: int | None, source: str, steps: list[list[Call]]) -> None:
+        comment = _COMMENT.search(plain(source))
+        clue = int(comment[1]) if comment and comment[1] else None
+        reason = excerpt(source[comment.end() :], 200) if comment else ""
         label = self._last_label + 1 if label is None else label
         # Steps that share a line share its label, which then names the last of them.
         for options in steps:
@@ -86,7 +92,9 @@ class _Parser:
             if options[0].tool is RECALL:
                 self.plan.recalls += [c.args[0] for c in options if isinstance(c.args[0], str)]
             else:
-                self.plan.steps.append(PlanStep(label, tuple(options), excerpt(source)))
+                self.plan.steps.append(
+                    PlanStep(label, tuple(options), excerpt(source), reason, clue)
+                )
                 self._labels.add(label)
         self._last_label = label
 

@@ -27,6 +27,8 @@ def next_actions(
         own = {name: tools[name] for name in tools if name not in _ROOM_TOOLS}
         return list(filter(None, (random_move(own, situation, rng) for _ in range(BATCH))))
 
+    if situation.suggested:
+        return situation.suggested
     if tools and "examine" not in tools:
         return gimmick_moves()
     if new := [name for name in situation.visible if name not in situation.examined]:

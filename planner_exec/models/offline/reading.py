@@ -18,6 +18,7 @@ _CALL = re.compile(rf'(\w+)\(((?:{_STRING}|[^")])*)\)')
 _CHANGE = re.compile(
     rf'\[({"|".join([*CHANGES.values(), GIMMICK_OVER])}): ((?:{_STRING}|[^"\]])*)\]'
 )
+_CITATION = re.compile(r"\[s\d+\] ")
 _SECTION = re.compile(r"^# (.+)\n", re.MULTILINE)
 
 
@@ -30,6 +31,7 @@ class Situation:
     texts: dict[str, str] = field(default_factory=lambda: defaultdict(str))
     """What was read, by the name of the object or item that it came with."""
 
+    suggested: list[Action] = field(default_factory=list)
     gimmicks: dict[str, list[str]] = field(default_factory=dict)
     """The unsolved ones in view, each with its tools if the player has them."""
 
@@ -87,7 +89,7 @@ def _read_result(situation: Situation, action: Action, text: str, blocked: set[A
 
 
 def _read_state(situation: Situation, text: str) -> None:
-    _, *parts = _SECTION.split(text)
+    _, *parts = _SECTION.split(_CITATION.sub("", text))
     sections = dict(zip(parts[::2], map(str.splitlines, parts[1::2]), strict=True))
     if not sections:
         return
@@ -95,6 +97,8 @@ def _read_state(situation: Situation, text: str) -> None:
     situation.visible = _read_entries(situation, sections.get("Visible", []))
     situation.examined.update(situation.visible)
     situation.visible += _read_entries(situation, sections.get("Newly visible", []))
+    calls = filter(None, map(_CALL.match, sections.get("The designer suggests", [])))
+    situation.suggested = [Action(call[1], tuple(_names(call[2]))) for call in calls]
     situation.gimmicks.clear()
     _read_gimmicks(situation, sections.get("Gimmicks", []))
     for line in sections.get("Notes", []):

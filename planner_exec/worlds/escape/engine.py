@@ -1,6 +1,6 @@
 """A stage as an `Environment`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -77,6 +77,10 @@ class EscapeGame(Environment):
             return self.step(action)
         self.state, outcome = self._rules.apply(self.state, action)
         return outcome
+
+    def solution_of(self, name: str) -> Sequence[Action]:
+        """The moves that solve that object's gimmick from a fresh start, for an assist."""
+        return self._machines[name].solution()
 
     def expand(self, macro: Action) -> Iterator[Action]:
         # Asked afresh each time, since examining one object can reveal or hide others.
