@@ -48,6 +48,17 @@ class SharedMistake:
     reasons: tuple[str, ...]
     relied_on: Action | None
     """The action whose text those players cited, if they agree."""
+    misled: tuple[int, ...] = ()
+    """The runs that cited that text."""
+    hedged: tuple[int, ...] = ()
+    """Those of them that had the right answer in the same plan, as a fallback."""
+    clue_text: str = ""
+    clue_names_it: bool = False
+    """The text's own words lead from one of the attempt's two things to the other."""
+    aimed_at: tuple[Action, ...] = ()
+    """The puzzles that it was a wasted attempt at."""
+    answered: bool = False
+    """The stage has a reaction of its own for it."""
 
 
 @dataclass(frozen=True)
