@@ -59,7 +59,7 @@ def _in_order_of_play(puzzles: Puzzles, verdict: Verdict) -> list[Action]:
 
 def _blind_wasted(action: Action, controls: Sequence[Playthrough]) -> float | None:
     struggles = (play.struggles.get(action) for play in controls)
-    wasted = [len(struggle.wasted) for struggle in struggles if struggle and struggle.solved_by]
+    wasted = [len(s.wasted) for s in struggles if s and s.solved_by and not s.offered_after]
     return median(wasted) if wasted else None
 
 

@@ -92,7 +92,7 @@ class _Findings:
             elif problem.kind != "softlock":
                 severity: Severity = "high" if problem.severity == "error" else "low"
                 text = problem.kind if problem.kind in self._texts.findings else "problem"
-                yield self._finding(problem.kind, severity, None, [problem.message], text=text)
+                yield self._finding(problem.kind, severity, None, [problem.message], text)
 
     def _stalls(self, record: PuzzleRecord) -> Iterator[tuple[float, Finding]]:
         met = [e for e in record.encounters if e.run in self._readers and e.how != "not reached"]
@@ -132,25 +132,28 @@ class _Findings:
         )
 
     def _misleading_severity(self, mistake: SharedMistake) -> Severity:
-        misled, readers = len(mistake.misled), len(self._readers)
-        aims = [self._records[aim] for aim in mistake.aimed_at if aim in self._needed]
-        stalls = [e for aim in aims for e in aim.encounters if e.stall and e.run in mistake.misled]
+        meanwhile = self._stalled(mistake.misled, mistake.during)
         # With no hint to go by, players read meaning into any text. The lack is then the flaw.
-        groping = any(e.stall == "no hint" for e in stalls) and not mistake.clue_names_it
-        if groping or not _most(misled, readers):
+        groping = not mistake.explicitness and any(e.stall == "no hint" for e in meanwhile)
+        if groping or not _most(len(mistake.misled), len(self._readers)):
             return "low"
-        if _most(len({encounter.run for encounter in stalls}), misled):
+        held_up = (
+            meanwhile if mistake.explicitness else self._stalled(mistake.misled, mistake.aimed_at)
+        )
+        if _most(len({encounter.run for encounter in held_up}), len(mistake.misled)):
             return "high"
-        herrings = self._analysis.stage.notes.red_herrings
-        if mistake.answered or any(name in herrings for name in mistake.action.args):
-            return "low"  # the designer meant it, and it held nobody up
-        fooled_all = misled == readers and not mistake.hedged
-        return "high" if fooled_all and mistake.clue_names_it else "medium"
+        if mistake.answered:
+            return "low"  # the designer foresaw it, and it held nobody up
+        return "high" if mistake.explicitness == 1 else "medium"
+
+    def _stalled(self, runs: Iterable[int], puzzles: Iterable[Action]) -> list[Encounter]:
+        records = [self._records[puzzle] for puzzle in puzzles if puzzle in self._needed]
+        met = (record.encounters[run] for run in runs for record in records)
+        return [encounter for encounter in met if encounter.stall]
 
     def _missing_reaction(self, mistake: SharedMistake) -> Finding:
         # Players who are stuck try everything, and then they share attempts by chance.
-        aims = (self._records[aim] for aim in mistake.aimed_at)
-        flailing = any(e.stall and e.run in mistake.runs for aim in aims for e in aim.encounters)
+        flailing = self._stalled(mistake.runs, mistake.during)
         count, readers = len(mistake.runs), len(self._readers)
         severity: Severity = "medium" if _most(count, readers) and not flailing else "low"
         reasons = self._reasons(mistake)
@@ -187,8 +190,8 @@ class _Findings:
         severity: Severity,
         action: Action | None,
         evidence: Iterable[str],
-        /,
         text: str = "",
+        /,
         **values: object,
     ) -> Finding:
         name = written(action) if action else self._analysis.stage.name

@@ -40,25 +40,18 @@ def _mistake(action: Action, plays: Mapping[int, Playthrough]) -> SharedMistake:
         reasons=tuple(dict.fromkeys(a.step.reason for a in firsts.values() if a.step.reason)),
         relied_on=clue.action if clue else None,
         misled=tuple(misled),
-        hedged=tuple(p for p in misled if _was_hedged(firsts[p], plays[p])),
         clue_text=clue.step.outcome.text if clue else "",
-        clue_names_it=clue is not None and _names(clue, action),
+        explicitness=_explicitness(clue, action) if clue else 0,
         aimed_at=tuple(dict.fromkeys(aims)),
+        during=tuple(dict.fromkeys(p for first in firsts.values() for p in first.open_puzzles)),
         answered=any(attempt.step.outcome.ok for attempt in firsts.values()),
     )
 
 
-def _was_hedged(mistake: Attempt, play: Playthrough) -> bool:
-    solutions = (play.struggles[puzzle].solved_by for puzzle in play.aimed_at(mistake))
-    return mistake.request is not None and any(
-        solution and solution.request is mistake.request for solution in solutions
-    )
-
-
-def _names(clue: Attempt, action: Action) -> bool:
+def _explicitness(clue: Attempt, action: Action) -> float:
     """A text is about its own object and what it yields. Does it name the rest of the attempt?"""
     outcome = clue.step.outcome
     own = {*clue.action.args, *outcome.gained}
-    words = terms(outcome.text) - terms(" ".join(own))
-    others = [name for name in action.args if name not in own]
-    return bool(others) and all(terms(name) & words for name in others)
+    others = [terms(name) for name in action.args if name not in own]
+    words = terms(outcome.text)
+    return min((len(name & words) / max(len(name), 1) for name in others), default=0)

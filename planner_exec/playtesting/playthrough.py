@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 
@@ -15,7 +16,7 @@ from planner_exec.worlds.escape.rules import SOLVE, State
 _GUESS = re.compile(
     r"(?<!not a )(?<!no )\bguess|当てずっぽう|あてずっぽう|^\W*(勘|推測)", re.IGNORECASE
 )
-_SIDE_ROLES = ("memory", "specialist")
+_PLAYING_ROLES = ("planner", "player")
 
 
 def can_read(run: Run) -> bool:
@@ -30,6 +31,7 @@ class Attempt:
     """In its canonical spelling."""
     request: Request | None
     """The prompt that it was planned from. A person has none."""
+    open_puzzles: Sequence[Action]
 
     @property
     def number(self) -> int:
@@ -81,17 +83,22 @@ class Playthrough:
         return [p for p, struggle in self.struggles.items() if attempt.action in struggle.wasted]
 
     def _follow(self, game: EscapeGame) -> None:
-        request: Request | None = None
+        plan: Request | None = None
+        latest: Request | None = None
         attempt: Attempt | None = None
         self._look_around(game.state, 0)
         for event in self.run.events:
             match event:
                 case Step():
-                    attempt = Attempt(event, self._puzzles.canonical(event.action), request)
+                    request = latest if event.specialist else plan
+                    attempt = Attempt(
+                        event, self._puzzles.canonical(event.action), request, self._open
+                    )
                     self.attempts[event.number] = attempt
                     self._take(attempt, game)
-                case Request() if not event.role.endswith(_SIDE_ROLES):
-                    request = event
+                case Request() if event.role != "memory":
+                    latest = event
+                    plan = event if event.role.endswith(_PLAYING_ROLES) else plan
                 case Assist() if (puzzle := self._puzzles.canonical(event.action)) in self._open:
                     struggle = self.struggles[puzzle]
                     struggle.offered_after = struggle.offered_after or attempt

@@ -50,13 +50,13 @@ class SharedMistake:
     """The action whose text those players cited, if they agree."""
     misled: tuple[int, ...] = ()
     """The runs that cited that text."""
-    hedged: tuple[int, ...] = ()
-    """Those of them that had the right answer in the same plan, as a fallback."""
     clue_text: str = ""
-    clue_names_it: bool = False
-    """The text's own words lead from one of the attempt's two things to the other."""
+    explicitness: float = 0
+    """How fully that text names the attempt's things: 0 if it omits one, 1 if word for word."""
     aimed_at: tuple[Action, ...] = ()
     """The puzzles that it was a wasted attempt at."""
+    during: tuple[Action, ...] = ()
+    """The puzzles that were open at the time."""
     answered: bool = False
     """The stage has a reaction of its own for it."""
 
