@@ -2,25 +2,27 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from statistics import fmean
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 import networkx as nx
 
+from planner_exec.environment import Action
 from planner_exec.text import one_line, printable
 from planner_exec.worlds.escape.rules import SOLVE
 
 _FILLS = {"examine": "#eef1f4", "use_item": "#dcebfb", "combine_item": "#fdf0d5"}
 _WIN_FILL = "#d3f0d8"
+_NO_FILL = "#fff"
 _LETTER, _LINE, _PADDING, _GAP, _ROW = 7, 16, 10, 18, 84
 
 # A move is at (row, move). A long edge passes a waypoint, (row, its first move, 0), in each row.
 _Spot = tuple[int, ...]
 
 
-def mermaid(graph: "nx.DiGraph[int]") -> str:
+def mermaid(graph: "nx.DiGraph[int]", fills: Mapping[Action, str] | None = None) -> str:
     lines = ["flowchart TD"]
     for move in graph:
         label = "<br>".join(map(_as_mermaid_text, _label(graph, move)))
@@ -28,10 +30,13 @@ def mermaid(graph: "nx.DiGraph[int]") -> str:
             f'    m{move}(["{label}"])' if graph.nodes[move]["wins"] else f'    m{move}["{label}"]'
         )
     lines += [f"    m{first} --> m{then}" for first, then in _direct_edges(graph)]
+    if fills is not None:
+        lines += [f"    style m{m} fill:{_fill(graph, m, fills)},color:#000" for m in graph]
     return "\n".join(lines) + "\n"
 
 
-def svg(graph: "nx.DiGraph[int]") -> str:
+def svg(graph: "nx.DiGraph[int]", fills: Mapping[Action, str] | None = None) -> str:
+    """Moves are coloured by their tool, or by `fills`, which leaves the others white."""
     routes = _routes(graph)
     labels = {move: _label(graph, move) for move in graph}
     widths = {move: max(map(_text_width, lines)) + 2 * _PADDING for move, lines in labels.items()}
@@ -56,15 +61,20 @@ def svg(graph: "nx.DiGraph[int]") -> str:
     for (_, move, *is_waypoint), (x, y) in centres.items():
         if is_waypoint:
             continue
-        facts = graph.nodes[move]
-        fill = _WIN_FILL if facts["wins"] else _FILLS.get(facts["action"].tool, "#eee4f7")
         box = SubElement(root, "rect", x=f"{x - widths[move] / 2:.0f}", y=f"{y - half_height:.0f}")
         box.attrib |= {"width": f"{widths[move]}", "height": f"{2 * half_height:.0f}", "rx": "6"}
-        box.attrib |= {"fill": fill, "stroke": "#667"}
+        box.attrib |= {"fill": _fill(graph, move, fills), "stroke": "#667"}
         top = y + 4 - _LINE * (len(labels[move]) - 1) / 2
         for number, line in enumerate(labels[move]):
             SubElement(root, "text", x=f"{x:.0f}", y=f"{top + number * _LINE:.0f}").text = line
     return tostring(root, encoding="unicode") + "\n"
+
+
+def _fill(graph: "nx.DiGraph[int]", move: int, fills: Mapping[Action, str] | None) -> str:
+    facts = graph.nodes[move]
+    if fills is not None:
+        return fills.get(facts["action"], _NO_FILL)
+    return _WIN_FILL if facts["wins"] else _FILLS.get(facts["action"].tool, "#eee4f7")
 
 
 def _label(graph: "nx.DiGraph[int]", move: int) -> list[str]:
