@@ -6,10 +6,10 @@ import subprocess
 from html import escape, unescape
 
 import pytest
+from playtesting.test_report import MARKUP, everything
 
 from planner_exec.playtesting.playtest import playtest
 from planner_exec.playtesting.report import html_report
-from playtesting.test_report import MARKUP, everything
 
 pytestmark = pytest.mark.browser
 

@@ -106,7 +106,7 @@ en:
   heads:
     puzzles: [Puzzle, Difficulty, Reasoned, Guessed, Assisted, Unsolved, Delay, Wasted attempts, Blind player's, Stalls]
     mistakes: [Attempt, Runs, Relied on, Their reasons]
-    unread: [Found by, Text, A clue?]
+    unread: [Found by, Text, Is a clue]
     skipped: [Found by, Runs that won without it]
     faults: [Fault, Times]
     judgements: [Puzzle, Clue found by, Quotation, Its comment]
