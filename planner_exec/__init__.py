@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from planner_exec.errors import InputError
     from planner_exec.gimmick import Gimmick
     from planner_exec.models.prices import Price
+    from planner_exec.playtesting.personas import Persona
+    from planner_exec.playtesting.playtest import Playtest, playtest
     from planner_exec.reports.comparison import Comparison
     from planner_exec.reports.run import Run
     from planner_exec.runner import Agent
@@ -48,6 +50,8 @@ _HOMES = {
     "Moves": "environment",
     "Outcome": "environment",
     "Parameter": "environment",
+    "Persona": "playtesting.personas",
+    "Playtest": "playtesting.playtest",
     "Price": "models.prices",
     "Run": "reports.run",
     "Stage": "worlds.escape.stage",
@@ -60,6 +64,7 @@ _HOMES = {
     "compare": "sweep",
     "generate_stage": "worlds.escape.generating",
     "load_stage": "worlds.escape.loading",
+    "playtest": "playtesting.playtest",
 }
 
 __all__ = [
@@ -74,6 +79,8 @@ __all__ = [
     "Moves",
     "Outcome",
     "Parameter",
+    "Persona",
+    "Playtest",
     "Price",
     "Run",
     "Stage",
@@ -86,6 +93,7 @@ __all__ = [
     "compare",
     "generate_stage",
     "load_stage",
+    "playtest",
 ]
 
 

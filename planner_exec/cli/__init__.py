@@ -5,7 +5,16 @@ from contextlib import nullcontext
 
 import typer
 
-from planner_exec.cli import checking, generating, person, playing, plugins, replaying, reporting
+from planner_exec.cli import (
+    checking,
+    generating,
+    person,
+    playing,
+    playtesting,
+    plugins,
+    replaying,
+    reporting,
+)
 from planner_exec.cli.terminal import Exit, complain, stray_output_to_stderr
 from planner_exec.errors import InputError
 
@@ -18,6 +27,7 @@ app = typer.Typer(
 )
 app.command()(playing.run)
 app.command()(playing.bench)
+app.command()(playtesting.playtest)
 app.command()(reporting.report)
 app.command()(replaying.replay)
 app.command()(checking.check)
@@ -31,13 +41,10 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a console that lacks Japanese must not end a run
             stream.reconfigure(errors="backslashreplace")
+    words = sys.argv[1:] if arguments is None else arguments
+    wants_json = "--json" in words and "--help" not in words
     try:
-        words = sys.argv[1:] if arguments is None else arguments
-        with (
-            stray_output_to_stderr()
-            if "--json" in words and "--help" not in words
-            else nullcontext()
-        ):
+        with stray_output_to_stderr() if wants_json else nullcontext():
             app(arguments, prog_name="planner-exec")
     except InputError as error:
         complain(str(error))

@@ -1,0 +1,192 @@
+"""A playtest from start to finish: check, play, analyse, criticise, and play the revision."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from html import escape
+from itertools import count
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from planner_exec import blocking
+from planner_exec.errors import InputError, unknown
+from planner_exec.models.naming import ModelChoice
+from planner_exec.playtesting.analysis import analyse
+from planner_exec.playtesting.assisting import Assistant
+from planner_exec.playtesting.blind import play_blind
+from planner_exec.playtesting.critic import criticise
+from planner_exec.playtesting.findings import findings
+from planner_exec.playtesting.personas import PERSONAS, Persona, find_persona
+from planner_exec.playtesting.report import frames, html_report, json_report, markdown_report
+from planner_exec.playtesting.results import Critique, Finding, Results
+from planner_exec.playtesting.testers import Critic, Tester
+from planner_exec.reports.run import Run
+from planner_exec.sweep import Job, play_all
+from planner_exec.trace.events import Event, Start
+from planner_exec.usage import Usage
+from planner_exec.worlds import open_world
+from planner_exec.worlds.escape.checking import check
+from planner_exec.worlds.escape.loading import load_stage
+from planner_exec.worlds.escape.stage import Stage
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+BLIND_RUNS = 10
+
+Source = str | PathLike[str]
+
+
+@dataclass(frozen=True, repr=False)
+class Playtest:
+    results: Results
+
+    @property
+    def findings(self) -> Sequence[Finding]:
+        """The worst first."""
+        return self.results.findings
+
+    @property
+    def runs(self) -> Sequence[Run]:
+        return self.results.analysis.runs
+
+    @property
+    def revised(self) -> Stage | None:
+        """A copy of the stage with the critic's edits."""
+        return self.results.critique.revised if self.results.critique else None
+
+    def to_pandas(self, table: str = "findings") -> "DataFrame":
+        """`findings`, `puzzles`, `runs` or `steps`."""
+        tables = frames(self.results)
+        if table not in tables:
+            raise InputError(unknown("table", table, tables))
+        return tables[table]
+
+    def summary(self) -> dict[str, Any]:
+        return json_report(self.results)
+
+    def save(self, directory: Source) -> list[Path]:
+        """The report as HTML, Markdown and JSON, then any revised stage, under a new name."""
+        folder = Path(directory)
+        texts = {
+            folder / "report.html": html_report(self.results),
+            folder / "report.md": markdown_report(self.results),
+            folder / "report.json": json.dumps(self.summary(), indent=1, ensure_ascii=False),
+        }
+        if self.revised:
+            names = (folder / f"revised-{number}.json" for number in count(1))
+            unused = next(path for path in names if not path.exists())
+            texts[unused] = json.dumps(self.revised.to_json(), indent=1, ensure_ascii=False)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            for path, text in texts.items():
+                path.write_text(f"{text.rstrip()}\n", "utf-8", errors="backslashreplace")
+        except OSError as error:
+            raise InputError(f"cannot save the report in {folder}: {error.strerror}") from error
+        return list(texts)
+
+    def __repr__(self) -> str:
+        lines = [f"{f.severity} {f.kind}: {f.message}" for f in self.findings]
+        return "\n".join([f"{self.results.analysis.stage.name}: {len(self.runs)} runs", *lines])
+
+    def _repr_html_(self) -> str:
+        page = escape(html_report(self.results))
+        return f'<iframe sandbox srcdoc="{page}" style="width:100%;height:40em;border:0"></iframe>'
+
+
+def playtest(
+    stage: Stage | Source,
+    *,
+    personas: Iterable[Persona | Source] = (*PERSONAS,),
+    runs: int = 1,
+    traces: Iterable[Source] = (),
+    critic: ModelChoice | bool = True,
+    retest: bool = False,
+    seed: int = 0,
+    workers: int = 1,
+    on_estimate: Callable[[Usage], None] | None = None,
+    on_event: Callable[[Event | Run], None] | None = None,
+    **options: Any,
+) -> Playtest:
+    """Have each persona play `runs` times, and say where the stage is weak.
+
+    Args:
+        traces: Plays by people, from the `play` command, to analyse with the rest.
+        critic: The model that proposes edits. True is the players' model, unless that is offline.
+        retest: Playtest the critic's revision too.
+        on_estimate: Gets the estimated usage before anything is spent. It may raise to stop.
+        options: Those of `Agent`.
+    """
+    stage = stage if isinstance(stage, Stage) else load_stage(stage)
+    cast = [find_persona(p) for p in ([personas] if isinstance(personas, str) else personas)]
+    people = [_played_on(stage, Run.load(trace)) for trace in traces]
+    if runs < 1 or not (cast or people):
+        raise InputError("a playtest needs at least one run of one persona, or a trace")
+    if critic is True:
+        critic = options.get("model", "offline")
+    reviewer = None if critic in (False, "offline") else Critic(**options | {"model": critic})
+    out = Path(options.get("out", "runs"))
+
+    def test(edition: Stage, people: Sequence[Run]) -> Results:
+        verdict = check(edition)
+        if verdict.solvable is False:
+            analysis = analyse(verdict, [], [])
+            return Results(analysis, findings(analysis))
+        assistant = Assistant(edition)
+        testers = [Tester(persona, assistant, **options) for persona in cast] * runs
+        if on_estimate:
+            length = len(verdict.solution) or len(edition.object_definitions)
+            on_estimate(sum((tester.estimate(length) for tester in testers), Usage()))
+        jobs = [Job(open_world(edition), tester, seed + n) for n, tester in enumerate(testers)]
+        played = blocking.wait_for(play_all(jobs, workers, on_event))
+        blind = [play_blind(edition, seed + n, out / "blind") for n in range(BLIND_RUNS)]
+        analysis = analyse(verdict, [*played, *people], blind)
+        return Results(analysis, findings(analysis))
+
+    results = test(stage, people)
+    if reviewer and _is_worth_a_critique(results):
+        critique = blocking.wait_for(_critique(reviewer, results))
+        results = _with_judgements(results, critique)
+        if retest and critique.revised:
+            results = replace(results, after=test(critique.revised, ()))
+    return Playtest(results)
+
+
+def _played_on(stage: Stage, run: Run) -> Run:
+    def rules(definition: dict[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in definition.items() if key not in ("name", "notes")}
+
+    start = run.events[0]
+    if not isinstance(start, Start) or rules(start.world or {}) != rules(stage.to_json()):
+        raise InputError(
+            f"{run.trace} was played on another edition; replay shows where they differ"
+        )
+    return run
+
+
+def _is_worth_a_critique(results: Results) -> bool:
+    runs = results.analysis.runs
+    service_works = not all(run.stop_reason == "model_error" for run in runs)
+    return service_works and any(finding.severity != "low" for finding in results.findings)
+
+
+async def _critique(critic: Critic, results: Results) -> Critique:
+    with critic.episode(results.analysis.stage) as episode:
+        ask = partial(episode.decide, "critic")
+        critique = await criticise(
+            results.analysis, results.findings, ask, episode.models["main"].name
+        )
+        if episode.end:
+            critique = replace(critique, problems=(*critique.problems, episode.end.detail))
+        episode.stop("done")
+    return critique
+
+
+def _with_judgements(results: Results, critique: Critique) -> Results:
+    """Where the notes named no clue, the critic's proposal lets a stall's cause be found."""
+    analysis = results.analysis
+    if hints := [judgement.hint for judgement in critique.judgements]:
+        analysis = analyse(analysis.verdict, analysis.runs, analysis.blind_runs, hints)
+    return Results(analysis, findings(analysis), critique)
