@@ -1,6 +1,7 @@
 """What the designer should change, the worst first."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import get_args
 
 from planner_exec.environment import Action
@@ -84,15 +85,21 @@ class _Findings:
         for problem in verdict.problems:
             if problem.kind == "shortcut":
                 path = self._say("path", path=" → ".join(map(written, verdict.solution)))
-                route = {*map(self._puzzles.noted, self._analysis.stage.notes.route)}
-                stray = (a for a in verdict.solution if self._puzzles.canonical(a) not in route)
-                place = next(stray, None) if route else None
+                place = self._leak()
                 evidence = [path, problem.message]
                 yield self._finding("shortcut", "high", place, evidence, n=len(verdict.solution))
             elif problem.kind != "softlock":
                 severity: Severity = "high" if problem.severity == "error" else "low"
                 text = problem.kind if problem.kind in self._texts.findings else "problem"
                 yield self._finding(problem.kind, severity, None, [problem.message], text)
+
+    def _leak(self) -> Action | None:
+        """Where the shortest win leaves the intended route, or else where it rejoins it."""
+        route = [*map(self._puzzles.noted, self._analysis.stage.notes.route)]
+        taken = [*map(self._puzzles.canonical, self._analysis.verdict.solution)]
+        strays = (action for action in taken if route and action not in route)
+        rejoins = (b for a, b in pairwise(route) if a not in taken and b in taken)
+        return next(strays, None) or next(rejoins, None)
 
     def _stalls(self, record: PuzzleRecord) -> Iterator[tuple[float, Finding]]:
         met = [e for e in record.encounters if e.run in self._readers and e.how != "not reached"]

@@ -33,7 +33,6 @@ def _mistake(action: Action, plays: Mapping[int, Playthrough]) -> SharedMistake:
     if len(misled) < _FEWEST_RUNS or 2 * len(misled) <= len(plays):
         misled = {}
     clue = next(iter(misled.values()), None)
-    aims = (aim for position, play in plays.items() for aim in play.aimed_at(firsts[position]))
     return SharedMistake(
         action,
         runs=tuple(plays),
@@ -42,7 +41,7 @@ def _mistake(action: Action, plays: Mapping[int, Playthrough]) -> SharedMistake:
         misled=tuple(misled),
         clue_text=clue.step.outcome.text if clue else "",
         explicitness=_explicitness(clue, action) if clue else 0,
-        aimed_at=tuple(dict.fromkeys(aims)),
+        aimed_at=tuple(dict.fromkeys(aim for first in firsts.values() for aim in first.aims)),
         during=tuple(dict.fromkeys(p for first in firsts.values() for p in first.open_puzzles)),
         answered=any(attempt.step.outcome.ok for attempt in firsts.values()),
     )

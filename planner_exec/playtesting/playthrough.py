@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from planner_exec.environment import Action
-from planner_exec.playtesting.puzzles import COMBINE, EXAMINE, Puzzles
+from planner_exec.playtesting.puzzles import EXAMINE, Puzzles, is_at_hand
 from planner_exec.reports.run import Run
 from planner_exec.trace.events import Assist, Request, Step, Unparsed
 from planner_exec.worlds.escape.engine import EscapeGame
@@ -36,6 +36,12 @@ class Attempt:
     @property
     def number(self) -> int:
         return self.step.number
+
+    @property
+    def aims(self) -> list[Action]:
+        """The open puzzles that share an item or an object with it."""
+        names = set(self.action.args)
+        return [puzzle for puzzle in self.open_puzzles if not names.isdisjoint(puzzle.args)]
 
     @property
     def is_guess(self) -> bool:
@@ -79,9 +85,6 @@ class Playthrough:
             return None
         return self.attempts.get(clue)
 
-    def aimed_at(self, attempt: Attempt) -> list[Action]:
-        return [p for p, struggle in self.struggles.items() if attempt.action in struggle.wasted]
-
     def _follow(self, game: EscapeGame) -> None:
         plan: Request | None = None
         latest: Request | None = None
@@ -107,7 +110,7 @@ class Playthrough:
 
     def _take(self, attempt: Attempt, game: EscapeGame) -> None:
         action, outcome, before = attempt.action, attempt.step.outcome, game.state
-        if not (outcome.ok or _names_are_at_hand(action, before)):
+        if not (outcome.ok or is_at_hand(action, before)):
             self.stale_names += 1
             self._fumble()
             return
@@ -117,7 +120,7 @@ class Playthrough:
         if action.args and not outcome.permanent:
             self.replies[action.args[-1]].append(attempt)
         solved = action.args[0] in game.state.solved if action.tool == SOLVE else outcome.ok
-        if action in self._open and solved:
+        if solved and action in self._open:
             self.struggles[action].solved_by = attempt
             del self._unsolved[action]
         elif action.tool == SOLVE:
@@ -125,9 +128,8 @@ class Playthrough:
                 self._waste(action, attempt.number, attempt)
         elif action.tool != EXAMINE and self._puzzles.is_wrong(action):
             self.mistakes[action].append(attempt)
-            for puzzle in self._open:
-                if not set(puzzle.args).isdisjoint(action.args):
-                    self._waste(puzzle, action, attempt)
+            for puzzle in attempt.aims:
+                self._waste(puzzle, action, attempt)
         if game.state is not before:
             self._look_around(game.state, attempt.number)
 
@@ -143,12 +145,3 @@ class Playthrough:
         self._open = self._puzzles.possible(state, self._unsolved)
         for puzzle in self._open:
             self.struggles.setdefault(puzzle, Struggle(number))
-
-
-def _names_are_at_hand(action: Action, state: State) -> bool:
-    names = action.args
-    if len(names) != (1 if action.tool in (EXAMINE, SOLVE) else 2):
-        return False
-    if action.tool == COMBINE:
-        return all(state.inventory.count(name) >= names.count(name) for name in names)
-    return names[-1] in state.visible and all(name in state.inventory for name in names[:-1])

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 from planner_exec.environment import Action
@@ -10,6 +11,18 @@ from planner_exec.worlds.escape.rules import SOLVE, TOOLS, Rules, State, live_re
 from planner_exec.worlds.escape.stage import Hint, Stage
 
 EXAMINE, USE, COMBINE = ROOM_TOOLS = tuple(tool.name for tool in TOOLS)
+
+
+def is_at_hand(action: Action, state: State) -> bool:
+    """Whether what a canonical action names is held or in view, as its tool needs."""
+    names = action.args
+    if action.tool in (EXAMINE, SOLVE):
+        return len(names) == 1 and names[0] in state.visible
+    if len(names) != 2 or names[0] not in state.inventory:
+        return False
+    if action.tool == COMBINE:
+        return state.inventory.count(names[1]) > (names[0] == names[1])
+    return names[1] in state.visible
 
 
 class Puzzles:
@@ -21,6 +34,7 @@ class Puzzles:
         moves = dict(self._moves())
         self._items = {name_key(name): name for name in self._item_names()}
         self._objects = {name_key(name): name for name in self.rules.objects}
+        self._spelled = cache(self._spell)
         self.hints: dict[Action, list[Hint]] = defaultdict(list)
         for hint in dict.fromkeys((*stage.notes.hints, *extra_hints)):
             self.hints[self.noted(hint.step)].append(hint)
@@ -30,17 +44,7 @@ class Puzzles:
 
     def canonical(self, action: Action) -> Action:
         """One spelling for each attempt. Any move inside a gimmick is `solve(object)`."""
-        names = [str(arg) for arg in action.args]
-        if action.tool == COMBINE:
-            items = sorted(self._items.get(name_key(name), name) for name in names)
-            recipe = self.rules.combinations.get(frozenset(items)) if len(items) == 2 else None
-            return Action(COMBINE, (recipe.item1, recipe.item2) if recipe else tuple(items))
-        if action.tool not in ROOM_TOOLS:
-            return Action(SOLVE, tuple(self._objects.get(name_key(n), n) for n in names[:1]))
-        items = [self._items.get(name_key(name), name) for name in names[:-1]]
-        return Action(
-            action.tool, (*items, *(self._objects.get(name_key(n), n) for n in names[-1:]))
-        )
+        return self._spelled(action.tool, *map(str, action.args))
 
     def noted(self, action: Sequence[Any]) -> Action:
         return self.canonical(Action(action[0], tuple(action[1:])))
@@ -50,12 +54,9 @@ class Puzzles:
         return action not in self._right
 
     def possible(self, state: State, among: Iterable[Action]) -> list[Action]:
-        at_hand = {*state.visible, *state.inventory}
-        return [
-            action
-            for action in among
-            if at_hand.issuperset(action.args) and self.rules.apply(state, action)[1].ok
-        ]
+        visible = set(state.visible)
+        near = (a for a in among if a.tool == COMBINE or a.args[-1] in visible)
+        return [a for a in near if is_at_hand(a, state) and self._is_ready(a, state)]
 
     def texts(self) -> Iterator[tuple[Action, str]]:
         """All that a player can read, with the action that shows it."""
@@ -71,6 +72,24 @@ class Puzzles:
                 yield Action(SOLVE, (name,)), thing.gimmick.message
         for recipe in self.rules.combinations.values():
             yield Action(COMBINE, (recipe.item1, recipe.item2)), recipe.message
+
+    def _spell(self, tool: str, *names: str) -> Action:
+        items = [self._items.get(name_key(name), name) for name in names]
+        objects = [self._objects.get(name_key(name), name) for name in names]
+        if tool == COMBINE:
+            recipe = self.rules.combinations.get(frozenset(items)) if len(items) == 2 else None
+            return Action(tool, (recipe.item1, recipe.item2) if recipe else tuple(sorted(items)))
+        if tool in ROOM_TOOLS:
+            return Action(tool, (*items[:-1], *objects[-1:]))
+        return Action(SOLVE, tuple(objects[:1]))
+
+    def _is_ready(self, action: Action, state: State) -> bool:
+        if action.tool == COMBINE:
+            return True
+        # Applying an action is slow, and most objects wait for nothing.
+        thing = self.rules.objects[action.args[-1]]
+        may_wait = thing.gimmick or any(reaction.requires for reaction in thing.reactions)
+        return not may_wait or self.rules.apply(state, action)[1].ok
 
     def _moves(self) -> Iterator[tuple[Action, bool]]:
         """Each use, combination and gimmick, and whether it changes anything."""

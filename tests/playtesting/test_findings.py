@@ -102,6 +102,20 @@ def test_a_shortcut_and_an_unsolvable_stage_need_no_runs():
     assert ranks(findings(analysed(stage(start, door))))[0] == ("unsolvable", "high")
 
 
+def test_a_shortcut_is_placed_at_the_object_that_should_have_been_hidden():
+    boxes = [thing(f"box {n}", reaction(f"key {n}", f"key {n + 1}")) for n in range(2)]
+    route = [["examine", "mat"], *(["use_item", f"key {n}", f"box {n}"] for n in range(3))]
+    world = stage(
+        thing("mat", reaction("", "key 0")),
+        *boxes,
+        thing("box 2", reaction("key 2", show="hatch")),
+        thing("hatch", reaction("", "goal")),
+        notes={"route": [*route, ["examine", "hatch"]]},
+    )
+    top = findings(analysed(world))[0]
+    assert (top.kind, top.place) == ("shortcut", "examine(hatch)")
+
+
 def test_the_offline_player_judges_no_hints():
     results = found(yard(OTHER_HINT), *FLAILING, model="offline")
     assert ranks(results) == [("hints-not-judged", "low")]
