@@ -11,14 +11,18 @@ from planner_exec.reports.run import Run
 from planner_exec.usage import Usage
 
 
-def player(run: Run, words: Words) -> str:
-    if not run.persona:
-        return run.model
-    return words("persona", model=run.model, persona=words.term(run.persona))
+def cast(runs: Iterable[Run], words: Words) -> str:
+    """Each model, with the personas that it played."""
+    names = []
+    for model, group in _grouped((run.model, run) for run in runs).items():
+        personas = dict.fromkeys(words.term(run.persona) for run in group if run.persona)
+        roles = words("comma").join(personas)
+        names.append(words("persona", model=model, persona=roles) if roles else model)
+    return words("comma").join(names)
 
 
 def players(analysis: Analysis, words: Words) -> Iterator[Block]:
-    groups = _grouped((player(run, words), run) for run in analysis.runs)
+    groups = _grouped((cast([run], words), run) for run in analysis.runs)
     groups |= _grouped((words("control"), run) for run in analysis.blind_runs)
     rows = []
     for name, runs in groups.items():
@@ -54,6 +58,8 @@ def cost(results: Results, words: Words) -> Iterator[Block]:
     if compared:
         yield from (Heading(words("compared")), Note(words("about_cost")))
         yield Table(words.head("cost"), [_row(*group, words) for group in compared.items()])
+    elif any(run.assists for run in runs):
+        yield Note(words("not_compared"))
     if apart:
         yield Heading(words("apart"))
         yield Table(words.head("apart"), [[n, *_spend(u, words)] for n, u in apart.items()])

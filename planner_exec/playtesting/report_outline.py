@@ -17,7 +17,7 @@ from planner_exec.playtesting.report_blocks import (
     Table,
     Words,
 )
-from planner_exec.playtesting.report_cost import cost, player, players
+from planner_exec.playtesting.report_cost import cast, cost, players
 from planner_exec.playtesting.report_data import standing
 from planner_exec.playtesting.report_puzzles import difficulty_chart, puzzle_changes, puzzle_table
 from planner_exec.playtesting.results import Analysis, Critique, Edit, Finding, Results
@@ -53,8 +53,7 @@ def _lead(results: Results, words: Words) -> Iterator[Note]:
     if not analysis.runs:
         yield Note(words("no_runs"))
         return
-    names = words("comma").join(dict.fromkeys(player(run, words) for run in analysis.runs))
-    yield Note(words("played_by", players=names))
+    yield Note(words("played_by", players=cast(analysis.runs, words)))
     figures = standing(results)
     yield Note(words("standing" if figures["unassisted"] else "all_assisted", **figures))
     if not analysis.judges_hints:
@@ -89,9 +88,11 @@ def _reading(analysis: Analysis, words: Words) -> Iterator[Block]:
             for source, runs in analysis.skipped_clues.items()
         ],
     }
-    for key, rows in tables.items() if total else ():
-        yield Heading(words(key))
-        yield Table(words.head(key), rows, prose=True) if rows else Note(words("none"))
+    for key, rows in tables.items():
+        # With no player who can read, "none" would claim more than is known.
+        if rows or analysis.judges_hints:
+            yield Heading(words(key))
+            yield Table(words.head(key), rows, prose=True) if rows else Note(words("none"))
 
 
 def _quoted(reasons: Sequence[str], words: Words) -> str:

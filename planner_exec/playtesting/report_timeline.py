@@ -8,7 +8,7 @@ from markupsafe import escape
 
 from planner_exec.notation import written
 from planner_exec.playtesting.report_blocks import Moment, Note, Section, Timeline, Words
-from planner_exec.playtesting.report_cost import player
+from planner_exec.playtesting.report_cost import cast
 from planner_exec.playtesting.results import Results
 from planner_exec.reports.run import Run
 from planner_exec.trace.events import Fact, Step
@@ -51,7 +51,7 @@ def _timeline(number: int, run: Run, allowance: int, words: Words) -> Timeline:
     outcome = words.term(run.stop_reason)
     spend = {"tokens": run.usage.tokens, "cost": words.dollars(run.usage.cost)}
     return Timeline(
-        title=words("run", number=number, player=player(run, words)),
+        title=words("run", number=number, player=cast([run], words)),
         outcome=words("with_assists", name=outcome) if run.assists else outcome,
         style="assist" if run.assists else "won" if run.won else "lost",
         figures=words("run_figures", actions=run.actions, turns=run.turns, **spend),

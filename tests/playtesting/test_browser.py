@@ -15,7 +15,7 @@ pytestmark = pytest.mark.browser
 
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
 --disable-component-update --disable-sync --disable-dev-shm-usage"""
-WIDTHS = (380, 920, 1280)
+WIDTHS = (380, 1080, 1280)
 
 # A frame gives the report an exact width, and lets a script outside it take measurements.
 MEASURE = """

@@ -153,6 +153,14 @@ def test_it_says_when_hints_were_not_judged(report):
     assert "Hint quality was not judged" not in report(results)
 
 
+def test_nothing_is_claimed_that_the_runs_cannot_show():
+    analysis = everything().analysis
+    report = markdown_report(Results(Analysis(analysis.verdict, analysis.runs[1:]), []))
+    assert "Every one was assisted, so none counts as a win." in report
+    assert "Cost is not set beside full history" in report
+    assert "Wrong attempts that players share" not in report
+
+
 def test_the_critique_is_marked_as_a_judgement_and_the_revision_compared():
     report = markdown_report(everything())
     assert "the judgement of a model, critic," in report

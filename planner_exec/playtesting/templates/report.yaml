@@ -74,6 +74,7 @@ en:
   about_cost: >-
     Totals of the unassisted runs. Full history is the same turns and actions, priced for an agent
     that resends everything each turn. It was computed, not played.
+  not_compared: Cost is not set beside full history, as a run with an assist is no fair comparison.
   apart: Spent outside the comparison
   revised: "{name}, revised stage"
   with_assists: "{name}, assisted"
@@ -104,7 +105,7 @@ en:
   removed: "[gone: {names}]"
 
   heads:
-    puzzles: [Puzzle, Difficulty, Reasoned, Guessed, Assisted, Unsolved, Delay, Wasted attempts, Blind player's, Stalls]
+    puzzles: [Puzzle, Difficulty, Reasoned, Guessed, Assisted, Unsolved, Delay, Wasted attempts, Wasted if blind, Stalls]
     mistakes: [Attempt, Runs, Relied on, Their reasons]
     unread: [Found by, Text, Is a clue]
     skipped: [Found by, Runs that won without it]
@@ -201,6 +202,7 @@ ja:
   control: 総当たり（対照）
   compared: 全履歴方式との費用の比較
   about_cost: 手助けなしのプレイの合計です。「全履歴」は、同じターンと操作を、毎回すべての履歴を送り直す方式で行った場合の計算値です。
+  not_compared: 手助けのあったプレイは公平に比べられないため、全履歴方式との比較はありません。
   apart: 比較に含めない費用
   revised: "{name}・修正後"
   with_assists: "{name}・手助けあり"
@@ -229,7 +231,7 @@ ja:
   removed: "［消失：{names}］"
 
   heads:
-    puzzles: [謎, 難しさ, 推理, 当て推量, 手助け, 未解決, 所要手数, 無駄な試行, 総当たりの場合, 行き詰まり]
+    puzzles: [謎, 難しさ, 推理, 当て推量, 手助け, 未解決, 所要手数, 無駄な試行, 総当たり時, 行き詰まり]
     mistakes: [試行, プレイ数, 根拠, 理由]
     unread: [読む方法, 文章, 手がかりか]
     skipped: [読む方法, 読まずにクリアしたプレイ]
