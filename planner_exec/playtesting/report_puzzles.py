@@ -19,7 +19,7 @@ from planner_exec.playtesting.report_blocks import (
 from planner_exec.playtesting.results import Analysis, PuzzleRecord
 
 # They darken as they harden, so the order survives grey print and colour blindness.
-_BANDS = {"easy": "#e3f4ea", "moderate": "#fbe7a1", "hard": "#f8b878", "blind": "#ee8277"}
+_BANDS = {"easy": "#e3f4ea", "moderate": "#fbe7a1", "hard": "#f8b878", "very hard": "#ee8277"}
 _BOUNDS = (0.25, 0.5, 0.75)
 _COLOURS = _BANDS | {"not reached": "#cfd4dc", "not measured": "#fff"}
 

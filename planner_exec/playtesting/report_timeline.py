@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from html import escape
 from itertools import groupby
-
-from markupsafe import escape
 
 from planner_exec.notation import written
 from planner_exec.playtesting.report_blocks import Moment, Note, Section, Timeline, Words

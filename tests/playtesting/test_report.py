@@ -114,7 +114,7 @@ def test_the_top_three_findings_come_first_and_open():
 
 def test_a_puzzle_is_counted_in_runs_beside_the_blind_player():
     assert (
-        "use_item(key, door) like blind 1 of 2 0 of 2 1 of 2 0 of 2 5 4 6.5 "
+        "use_item(key, door) very hard 1 of 2 0 of 2 1 of 2 0 of 2 5 4 6.5 "
         "clue in view, not acted on: 1"
     ) in reading(section(html_report(everything()), "puzzles"))
 
@@ -123,7 +123,7 @@ def test_the_chart_has_the_colours_of_its_legend():
     chart = section(html_report(everything()), "chart")
     legend = {name: colour for colour, name in re.findall(r'background: (#\w+)">([\w ]+)<', chart)}
     fills = re.findall(r'<rect[^>]* fill="(#\w+)"', chart)
-    assert fills == [legend["not measured"], legend["like blind"]]
+    assert fills == [legend["not measured"], legend["very hard"]]
 
 
 def test_a_timeline_has_reasons_facts_and_assists_in_order():

@@ -32,7 +32,7 @@ en:
 
   chart: Dependency chart
   about_chart: Each box is a move. An arrow leads to a move that needs it.
-  about_colours: Colour shows difficulty, from solved at once to no better than a blind player who tries things at random.
+  about_colours: Colour shows difficulty. Easy is solved at once. Very hard is no better than a blind player, who tries things at random, or not solved without help.
   legend_in_words: Green is easy, then yellow, orange and red. Nobody reached a grey move, and a white one was not measured.
   actual_size: Show at full size
 
@@ -123,7 +123,6 @@ en:
     high: High
     medium: Medium
     low: Low
-    blind: like blind
     never seen: clue never seen
     forgotten: clue forgotten
     not acted on: clue in view, not acted on
@@ -166,7 +165,7 @@ ja:
 
   chart: 依存関係図
   about_chart: 箱はひとつの操作です。矢印は、その操作を必要とする次の操作を指します。
-  about_colours: 色は難しさです。すぐ解けたものから、でたらめに試す総当たりのプレイヤーと変わらないものまでを表します。
+  about_colours: 色は難しさです。「やさしい」はすぐ解けた謎、「とても難しい」は、でたらめに試す総当たりのプレイヤーと変わらないか、自力で解けなかった謎です。
   legend_in_words: 緑がやさしく、黄、橙、赤の順に難しくなります。灰色は誰も到達せず、白は測定の対象外です。
   actual_size: 原寸で表示
 
@@ -252,7 +251,7 @@ ja:
     easy: やさしい
     moderate: ふつう
     hard: 難しい
-    blind: 総当たり並み
+    very hard: とても難しい
     not reached: 未到達
     not measured: 対象外
     reasoned: 推理
