@@ -28,11 +28,11 @@ def as_a_reader(run: Run) -> Run:
 
 
 def measure(verdict: Verdict, runs: list[Run], blind: list[Run]) -> str:
-    started = time.perf_counter()
+    started, cpu_started = time.perf_counter(), time.process_time()
     analysis = analyse(verdict, runs, blind)
     results = Results(analysis, findings(analysis))
-    seconds = time.perf_counter() - started
-    return f"{seconds:.2f} | {len(html_report(results).encode()) / 1e6:.2f}"
+    seconds, cpu = time.perf_counter() - started, time.process_time() - cpu_started
+    return f"{seconds:.2f} | {cpu:.2f} | {len(html_report(results).encode()) / 1e6:.2f}"
 
 
 if __name__ == "__main__":
@@ -43,6 +43,6 @@ if __name__ == "__main__":
     print(f"museum, shortest solution {verdict.shortest}")
     for name, group in (("offline", runs), ("blind", blind)):
         print(f"{len(group)} {name} runs, {sum(run.actions for run in group):,} actions")
-    print("\n| Analysed as | Seconds | Report MB |\n|---|---|---|")
+    print("\n| Analysed as | Seconds | CPU seconds | Report MB |\n|---|---|---|---|")
     print(f"| offline | {measure(verdict, runs, blind)} |", flush=True)
     print(f"| a model | {measure(verdict, [*map(as_a_reader, runs)], blind)} |")
