@@ -21,7 +21,7 @@ def is_at_hand(action: Action, state: State) -> bool:
     if len(names) != 2 or names[0] not in state.inventory:
         return False
     if action.tool == COMBINE:
-        return state.inventory.count(names[1]) > (names[0] == names[1])
+        return state.inventory.count(names[1]) >= names.count(names[1])
     return names[1] in state.visible
 
 
