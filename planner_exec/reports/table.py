@@ -36,8 +36,8 @@ def table(runs: Sequence[Run], costs: Sequence[float | None]) -> list[dict[str, 
     for (stage, model, strategy), group in groups.items():
         baseline = None if strategy == BASELINE else groups.get((stage, model, BASELINE))
         wins = sum(run.won for run in group.runs)
-        # To stop early is no saving.
-        comparable = baseline and (wins or not any(run.won for run in baseline.runs))
+        # To stop early is no saving, and to be lost for long is no fair price.
+        comparable = wins and baseline and any(run.won for run in baseline.runs)
         rows.append(
             {
                 "Stage": stage,

@@ -19,13 +19,19 @@ def test_a_data_frame_has_one_row_per_run():
 
 
 def test_a_saving_stands_beside_wins_and_actions_and_names_the_player():
-    comparison = compare("lab", budget=Budget(turns=2))
+    comparison = compare("lab")
     ours, baseline = comparison.table()
     ratio = comparison.runs[1].usage.tokens / comparison.runs[0].usage.tokens
-    assert (ours["Fewer"], ours["Won"], baseline["Won"]) == (f"{ratio:.1f}x", "0/1", "0/1")
-    assert (ours["Actions"], baseline["Actions"]) == ("15", "15")
+    assert (ours["Fewer"], ours["Won"], baseline["Won"]) == (f"{ratio:.1f}x", "1/1", "1/1")
+    assert [ours["Actions"], baseline["Actions"]] == [str(run.actions) for run in comparison.runs]
     assert comparison.notes()[0].startswith("Player: offline, a heuristic")
-    assert "all 2 turns are used" in comparison.notes()[-1]
+
+
+def test_no_saving_is_claimed_unless_both_sides_won():
+    comparison = compare("lab", budget=Budget(tokens=9000))
+    ours, baseline = comparison.table()
+    assert (ours["Won"], baseline["Won"], ours["Fewer"], ours["Cheaper"]) == ("1/1", "0/1", "", "")
+    assert "would pass 9,000 tokens" in comparison.notes()[-1]
 
 
 def test_two_stages_with_one_name_get_a_row_each():
