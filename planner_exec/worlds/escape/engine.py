@@ -39,7 +39,7 @@ class EscapeGame(Environment):
         self.reset()
 
     def reset(self, seed: int = 0) -> None:
-        self.close()
+        self._close_machines()
         self.state = self._rules.start
         self._examined: set[str | None] = set()
         language = self._stage.spoken_language
@@ -94,6 +94,9 @@ class EscapeGame(Environment):
         return self._stage.to_json()
 
     def close(self) -> None:
+        self._close_machines()
+
+    def _close_machines(self) -> None:
         for machine in self._machines.values():
             machine.close()
 
