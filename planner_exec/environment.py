@@ -60,6 +60,8 @@ class View:
     place: str | None = None
     score: float | None = None
     gimmicks: tuple["Contraption", ...] = ()
+    notes: tuple[str, ...] = ()
+    """A few lines that the world keeps for the player about the present place."""
 
     def with_gimmick_tools(self) -> "View":
         """For a player who works the gimmicks directly instead of handing them to specialists."""
@@ -123,6 +125,8 @@ class Outcome:
     removed: tuple[str, ...] = ()
     permanent: bool = False
     """The action failed, and would fail again whatever else had changed."""
+    interrupts: bool = False
+    """The player is not where a plan would expect, so the rest of it must not run."""
     done: bool = False
     won: bool = False
 

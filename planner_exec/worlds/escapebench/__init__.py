@@ -1,0 +1,1 @@
+"""EscapeBench games."""
