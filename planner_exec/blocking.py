@@ -3,7 +3,8 @@
 import asyncio
 import os
 import threading
-from collections.abc import AsyncGenerator, Coroutine, Iterator
+from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
@@ -14,10 +15,10 @@ _SECONDS_TO_WIND_UP = 5
 
 
 @cache
-def _loop(process: int) -> asyncio.AbstractEventLoop:
+def _loop(process: int, name: str = "planner-exec") -> asyncio.AbstractEventLoop:
     """One lasting loop per process, because models keep connections that belong to a loop."""
     loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="planner-exec", daemon=True).start()
+    threading.Thread(target=loop.run_forever, name=name, daemon=True).start()
     return loop
 
 
@@ -41,6 +42,26 @@ def wait_for(work: Coroutine[Any, Any, T]) -> T:
         future.cancel()
         wound_up.wait(_SECONDS_TO_WIND_UP)  # so that the trace gets its last line
         raise
+
+
+def start_tool(work: Coroutine[Any, Any, T]) -> Future[T]:
+    """Async tools get a lasting loop of their own, since a world's step blocks the agent's."""
+    return asyncio.run_coroutine_threadsafe(work, _loop(os.getpid(), "planner-exec tools"))
+
+
+def start_thread(call: Callable[[], T]) -> Future[T]:
+    """In a thread that can be left behind, should the call never return."""
+    result: Future[T] = Future()
+
+    def work() -> None:
+        result.set_running_or_notify_cancel()
+        try:
+            result.set_result(call())
+        except BaseException as error:
+            result.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return result
 
 
 def iterate(source: AsyncGenerator[T, None]) -> Iterator[T]:

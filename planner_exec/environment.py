@@ -25,6 +25,8 @@ class Parameter:
     """The list of the view that the argument must be a name from, if any."""
     choices: tuple[str, ...] = ()
     """The only values that a string may take, if they are few and fixed."""
+    required: bool = True
+    """An argument that is left out is None, or absent if nothing follows it."""
 
     def accepts(self, value: object) -> bool:
         return type(value) in _PYTHON_TYPES[self.type]

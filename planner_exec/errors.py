@@ -1,11 +1,28 @@
 """Mistakes that a user can mend, said in one line."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class InputError(ValueError):
     """Bad input or settings. The message names the cause."""
+
+
+class WorldFailed(InputError):
+    """A world's engine or server hung, died or could not read its file."""
+
+
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    """Turns a failed import into the command that mends it."""
+    try:
+        yield
+    except ImportError as error:
+        raise InputError(
+            f"{error.name or extra} is missing; in the planner-exec checkout, run: "
+            f'pip install ".[{extra}]"'
+        ) from error
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:

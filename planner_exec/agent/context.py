@@ -19,6 +19,8 @@ class ContextVariables:
     new: tuple[str, ...]
     """The visible objects that have not been looked at."""
     gimmicks: tuple[Contraption, ...] = ()
+    here: tuple[str, ...] = ()
+    """The world's own notes on this place."""
     facts: tuple[Fact, ...] = ()
     failed: tuple[str, ...] = ()
     feedback: tuple[str, ...] = ()
@@ -33,7 +35,14 @@ class ContextVariables:
     def of(cls, view: View, looked_at: Container[str] = ()) -> Self:
         new = tuple(name for name in view.visible if name not in looked_at)
         return cls(
-            view.task, view.place, view.score, view.inventory, view.visible, new, view.gimmicks
+            view.task,
+            view.place,
+            view.score,
+            view.inventory,
+            view.visible,
+            new,
+            view.gimmicks,
+            view.notes,
         )
 
     def render(self, *, delegating: bool = False, citing: bool = False) -> str:
@@ -62,6 +71,7 @@ class ContextVariables:
             "Task": [self.task],
             "Notes": notes,
             "Place": [self.place] if self.place else [],
+            "Here": list(self.here),
             "Score": [f"{self.score:g}"] if self.score is not None else [],
             "Visible": visible,
             "Newly visible": [listed(self.new)] if self.new else [],

@@ -54,6 +54,9 @@ class Execution:
             self._results[self._pending.popleft().label] = (action, outcome)
         else:
             self._try_next_option(was_tried=True)
+        if outcome.interrupts and self._pending:
+            self.skipped.append(f"Stopped before {self._pending[0].source}: not where expected")
+            self._pending.clear()
 
     def _try_next_option(self, *, was_tried: bool) -> None:
         step = self._pending.popleft()
@@ -69,8 +72,8 @@ class Execution:
             self._note_replacement(outcome)
             gained, revealed = total.gained + outcome.gained, total.revealed + outcome.revealed
             total = Outcome(outcome.ok, outcome.text, outcome.value, gained, revealed=revealed)
-            if episode.over or not outcome.ok:
-                break
+            if episode.over or outcome.interrupts or not outcome.ok:
+                return replace(total, interrupts=outcome.interrupts)
         return total
 
     def _note_replacement(self, outcome: Outcome) -> None:

@@ -1,5 +1,6 @@
 """Worlds to play. They know no agent."""
 
+from importlib import import_module
 from os import PathLike
 
 from planner_exec.environment import Environment
@@ -10,12 +11,25 @@ from planner_exec.worlds.escape.stage import GOAL, Stage
 
 Playable = Environment | Stage | Gimmick | str | PathLike[str]
 
+# KIND:ARGUMENT. Each is imported on use, since most need an extra.
+_KINDS = {
+    "textworld": "adventure.open_textworld",
+    "jericho": "adventure.open_jericho",
+    "escapebench": "escapebench.open_game",
+    "mcp": "mcp.open_server",
+}
+
 
 def open_world(source: Playable) -> Environment:
     if isinstance(source, Environment):
         return source
     if isinstance(source, Gimmick):
         return EscapeGame(stage_of(source))
+    if isinstance(source, str) and source.partition(":")[0] in _KINDS and ":" in source:
+        kind, _, argument = source.partition(":")
+        module, _, opener = _KINDS[kind].rpartition(".")
+        world: Environment = getattr(import_module(f"{__name__}.{module}"), opener)(argument)
+        return world
     return EscapeGame(source if isinstance(source, Stage) else load_stage(source))
 
 
