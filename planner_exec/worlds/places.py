@@ -1,0 +1,216 @@
+"""Memory kept per place, for any world that says where the player is. It never forces a move."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any, Protocol, runtime_checkable
+
+from planner_exec.environment import Action, Algorithm, Environment, Outcome, Parameter, Tool, View
+from planner_exec.errors import unknown
+from planner_exec.notation import written
+from planner_exec.text import find_name, name_key, one_line
+
+GO_TO = Tool("go_to", "Walk to a place that you have been to.", (Parameter("place"),))
+TRAIL = 10
+LOOP = 6
+LONG_STAY = 15
+LINE_CHARACTERS = 240
+"""No note is longer, and there are at most six, however long the game."""
+
+_RESULT_CHARACTERS = 48
+_MOVING_TOOLS = ("go", "move")
+
+
+@runtime_checkable
+class KnowsValidActions(Protocol):
+    """A world whose tools take free text, so that its view cannot tell what may be done."""
+
+    def valid_actions(self) -> Iterable[Action]: ...
+
+
+def with_place_notes(world: Environment) -> Environment:
+    """The world with notes and `go_to`, if its present view names a place."""
+    if isinstance(world, PlaceNotes) or world.view().place is None:
+        return world
+    return PlaceNotes(world)
+
+
+class Map:
+    """The ways that the player has walked. None is assumed to lead back."""
+
+    def __init__(self) -> None:
+        self.ways: dict[str, dict[str, tuple[Action, str]]] = defaultdict(dict)
+
+    def learn(self, start: str, action: Action, end: str) -> None:
+        self.ways[start][_key(action)] = (action, end)
+
+    def destination(self, start: str, action: Action) -> str | None:
+        way = self.ways[start].get(_key(action))
+        return way[1] if way else None
+
+    def routes(self, start: str) -> dict[str, tuple[Action, ...]]:
+        """A shortest route to every place that has one, the nearest first."""
+        routes: dict[str, tuple[Action, ...]] = {start: ()}
+        frontier = deque([start])
+        while frontier:
+            place = frontier.popleft()
+            for action, end in reversed(self.ways[place].values()):
+                if end not in routes:
+                    routes[end] = (*routes[place], action)
+                    frontier.append(end)
+        return routes
+
+
+class PlaceNotes(Environment):
+    def __init__(self, world: Environment) -> None:
+        self.world = world
+        self.name, self.deterministic = world.name, world.deterministic
+        self._forget()
+
+    def reset(self, seed: int = 0) -> None:
+        self.world.reset(seed)
+        self._forget()
+
+    def view(self) -> View:
+        view = self.world.view()
+        return replace(view, macros=(*view.macros, GO_TO), notes=(*view.notes, *self._notes(view)))
+
+    def step(self, action: Action) -> Outcome:
+        if action.tool == GO_TO.name:
+            return self._walk(action)
+        start = self._here()
+        expected = self._map.destination(start, action)
+        is_move = action.tool in _MOVING_TOOLS or _key(action) in self._moves
+        outcome = self.world.step(action)
+        end = self._here()
+        self._record(start, action, outcome, end)
+        astray = end != expected if expected else is_move and end == start
+        return replace(outcome, interrupts=True) if astray and not outcome.done else outcome
+
+    def expand(self, macro: Action) -> Iterator[Action]:
+        if macro.tool != GO_TO.name:
+            yield from self.world.expand(macro)
+            return
+        route = self._route(macro)
+        if route is None:
+            yield macro  # As a step it fails, and says why.
+        for action in route or ():
+            expected = self._map.destination(self._here(), action)
+            yield action
+            if self._here() != expected:
+                return
+
+    def algorithms(self) -> Mapping[str, Mapping[str, Algorithm]]:
+        return self.world.algorithms()
+
+    def definition(self) -> dict[str, Any] | None:
+        return self.world.definition()
+
+    def close(self) -> None:
+        self.world.close()
+
+    def _forget(self) -> None:
+        self._map = Map()
+        self._moves: set[str] = set()
+        self._tried: dict[str, dict[str, tuple[Action, str]]] = defaultdict(dict)
+        self._trail: deque[str] = deque(maxlen=TRAIL)
+        self._stay = 0
+
+    def _here(self) -> str:
+        return self.world.view().place or ""
+
+    def _record(self, start: str, action: Action, outcome: Outcome, end: str) -> None:
+        tried, key = self._tried[start], _key(action)
+        tried.pop(key, None)  # So that the latest comes last.
+        if end == start:
+            self._stay += 1
+            tried[key] = (action, _cut(outcome.text, _RESULT_CHARACTERS))
+            return
+        self._stay = 0
+        self._map.learn(start, action, end)
+        self._moves.add(key)
+        self._trail.extend([end] if self._trail else [start, end])
+
+    def _route(self, macro: Action) -> tuple[Action, ...] | None:
+        routes = self._map.routes(self._here())
+        place = find_name(_target(macro), routes)
+        return None if place is None else routes[place]
+
+    def _walk(self, macro: Action) -> Outcome:
+        if self._route(macro) is None:
+            if place := find_name(_target(macro), self._map.ways):
+                reason = f"no way from here to {place} has been walked yet"
+            else:
+                reason = unknown("place", _target(macro), self._map.routes(self._here()))
+            return Outcome(False, _cut(reason, LINE_CHARACTERS), interrupts=True)
+        outcome = Outcome(True, "You are there already.")
+        for action in self.expand(macro):
+            outcome = self.step(action)
+            if outcome.done or outcome.won:
+                break
+        return outcome
+
+    def _notes(self, view: View) -> list[str]:
+        here = view.place or ""
+        tried, ways = self._tried[here], self._map.ways[here]
+        valid = self.world.valid_actions() if isinstance(self.world, KnowsValidActions) else None
+        known = {*tried, *ways}
+        untried = [a for a in (_offered(view) if valid is None else valid) if _key(a) not in known]
+        near = {*self._trail, *(end for _, end in ways.values()), here}
+
+        def said(action: Action) -> str:
+            is_bare = len(view.tools) == len(action.args) == 1
+            return str(action.args[0]) if is_bare else written(action)
+
+        notes = [
+            _line("Tried here", [f"{said(a)} -> {text}" for a, text in reversed(tried.values())]),
+            _line("Not tried here", [said(action) for action in untried]),
+            _line("Ways out", [f"{said(action)} -> {end}" for action, end in ways.values()]),
+            _line("Trail, latest first", [*reversed(self._trail)]),
+            _line("Also mapped", [p for p in self._map.routes(here) if p not in near]),
+            self._warning(),
+        ]
+        return [note for note in notes if note]
+
+    def _warning(self) -> str:
+        recent = [*self._trail][-LOOP:]
+        if self._stay >= LONG_STAY:
+            return f"Warning: your last {self._stay} actions were all in this place."
+        if len(recent) == LOOP and len(set(recent)) <= 2:
+            return "Warning: you have been going back and forth between two places."
+        return ""
+
+
+def _offered(view: View) -> Iterator[Action]:
+    """Each tool of at most one parameter with the names it takes. Pairs would be too many."""
+    for tool in view.tools:
+        options = [view.names(p) if p.among else p.choices for p in tool.parameters]
+        if len(options) <= 1:
+            yield from (Action(tool.name, args) for args in product(*options))
+
+
+def _key(action: Action) -> str:
+    return name_key(written(action))
+
+
+def _target(macro: Action) -> str:
+    return " ".join(map(str, macro.args))
+
+
+def _cut(text: str, size: int) -> str:
+    text = one_line(text)
+    return text if len(text) <= size else text[: size - 1] + "…"
+
+
+def _line(title: str, entries: Sequence[str]) -> str:
+    """As many of the first entries as fit, and a count of the others."""
+    room = LINE_CHARACTERS - len(f"{title}: (+{len(entries)} more)")
+    shown = []
+    for entry in (_cut(entry, LINE_CHARACTERS // 2) for entry in entries):
+        room -= len(entry) + 2
+        if room < 0:
+            break
+        shown.append(entry)
+    rest = f" (+{len(entries) - len(shown)} more)" if len(shown) < len(entries) else ""
+    return f"{title}: {'; '.join(shown)}{rest}" if entries else ""
