@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from planner_exec.worlds.escape.generating import generate_stage
     from planner_exec.worlds.escape.loading import load_stage
     from planner_exec.worlds.escape.stage import Stage
+    from planner_exec.worlds.task import Task
 
 # Names load on first use, so that commands which need no model import no model library.
 _HOMES = {
@@ -56,6 +57,7 @@ _HOMES = {
     "Run": "reports.run",
     "Stage": "worlds.escape.stage",
     "Step": "trace.events",
+    "Task": "worlds.task",
     "Tool": "environment",
     "Verdict": "worlds.escape.checking",
     "View": "environment",
@@ -85,6 +87,7 @@ __all__ = [
     "Run",
     "Stage",
     "Step",
+    "Task",
     "Tool",
     "Verdict",
     "View",

@@ -1,7 +1,7 @@
 """The contract between agents and worlds. An agent sees a world only through this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -44,6 +44,14 @@ class Tool:
 class Action:
     tool: str
     args: tuple[Any, ...] = ()
+
+    @classmethod
+    def of(cls, tool: Tool, args: Iterable[Any]) -> "Action":
+        """Without the optional arguments that were left out at the end."""
+        given = list(args)
+        while given and given[-1] is None and not tool.parameters[len(given) - 1].required:
+            given.pop()
+        return cls(tool.name, tuple(given))
 
     def as_list(self) -> list[Any]:
         return [self.tool, *self.args]

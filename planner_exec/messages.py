@@ -42,7 +42,7 @@ def tool_schema(tool: Tool) -> dict[str, Any]:
             "parameters": {
                 "type": "object",
                 "properties": {p.name: _parameter_schema(p) for p in tool.parameters},
-                "required": [p.name for p in tool.parameters],
+                "required": [p.name for p in tool.parameters if p.required],
             },
         },
     }

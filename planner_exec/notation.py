@@ -14,6 +14,7 @@ GIMMICK_OVER = "gimmick over"
 SUMMARISE = "Summarise the play so far."
 CHANGES = {"gained": "got", "lost": "used up", "revealed": "appeared", "removed": "gone"}
 
+_LONGEST_ARGUMENT = 120
 _NEEDS_QUOTES = re.compile(r'[,;:|*#()\[\]"\n]|^\s|\s$|^$')
 
 
@@ -32,8 +33,19 @@ def written(action: Action) -> str:
     return f"{action.tool}({listed(action.args)})"
 
 
+def abridged(action: Action) -> str:
+    """For a prompt, which a long value that was passed on must stay out of."""
+    texts = map(quoted, action.args)
+    cut = (
+        text if len(text) <= _LONGEST_ARGUMENT else f"{text[:_LONGEST_ARGUMENT]}…" for text in texts
+    )
+    return f"{action.tool}({', '.join(cut)})"
+
+
 def signature(tool: Tool) -> str:
-    kinds = ((p.name, listed(p.choices, "|") or p.type) for p in tool.parameters)
+    kinds = (
+        (p.name + "?" * (not p.required), listed(p.choices, "|") or p.type) for p in tool.parameters
+    )
     parameters = (name if kind == "string" else f"{name}: {kind}" for name, kind in kinds)
     return f"{tool.name}({', '.join(parameters)})"
 

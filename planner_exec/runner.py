@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, aclosing, closing, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from math import inf
 from os import PathLike
 from pathlib import Path
@@ -154,7 +154,7 @@ class Agent:
                 episode.stop("error", f"{type(error).__name__}: {error}")
                 raise
             finally:
-                trace.add(episode.end or End("interrupted"))
+                trace.add(replace(episode.end or End("interrupted"), score=episode.view.score))
 
     def _open_models(self, seed: int) -> dict[str, Model]:
         chosen = {role: choice for role, choice in self._choices.items() if choice is not None}

@@ -13,10 +13,15 @@ EXAMPLES = [
 
 
 @pytest.mark.parametrize("code", EXAMPLES)
-def test_python_examples_run(code):
+def test_python_examples_run(code, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    if "Task(" in code:
+        server.replies = ["population(Oslo)\npopulation(Kyoto)\nadd(#E1, #E2)\nanswer(#E3)"]
     names = {}
     exec(code, names)
     assert len(names) > 1
+    if "population" in names:
+        assert names["run"].answer == "2150000"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

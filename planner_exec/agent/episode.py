@@ -1,8 +1,11 @@
 """One play of one world: what every strategy's graph is given as its runtime context."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from planner_exec.agent import prompts
@@ -20,6 +23,7 @@ from planner_exec.trace.events import End, Fact, Reply, Step
 from planner_exec.trace.writing import Trace
 
 FRUITLESS_TURNS_TO_ESCALATE = 2
+_MOST_AT_ONCE = 16
 
 
 class Motive(NamedTuple):
@@ -52,6 +56,7 @@ class Episode:
         """By gimmick, what such an assist has told its specialist."""
         self.actions_left = self.settings.budget.actions
         self._actions = 0
+        self._started: deque[Future[Outcome]] = deque()
         self._unremembered: list[Step] = []
 
     @property
@@ -104,13 +109,22 @@ class Episode:
         self._stop_if_out_of_actions()
         return outcome
 
+    def start_together(self, actions: Iterable[Action]) -> None:
+        """Start the leading actions that are safe side by side. `act` then takes them in order."""
+        safe = {tool.name for tool in self.view.tools if tool.parallel_safe}
+        leading = [*takewhile(lambda action: action.tool in safe, actions)][: self.actions_left]
+        if len(leading) > 1 and not self._started and not self.over:
+            pool = ThreadPoolExecutor(_MOST_AT_ONCE)
+            self._started.extend(pool.submit(self.world.step, action) for action in leading)
+            pool.shutdown(wait=False)
+
     def remember(self, action: Action, outcome: Outcome, before: View) -> None:
         """Count a step of the plan. A hand-off is one, however many actions it took."""
         self.progress.observe(action, outcome, before)
         self._unremembered.append(Step(self._actions, self.meter.turns, action, outcome))
 
     def _perform(self, action: Action, motive: Motive) -> Outcome:
-        outcome = self.world.step(action)
+        outcome = self._started.popleft().result() if self._started else self.world.step(action)
         self.view = self.world.view()
         self._actions += 1
         self.trace.add(Step(self._actions, self.meter.turns, action, outcome, *motive))

@@ -3,7 +3,9 @@
 import json
 from collections import deque
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from planner_exec.agent.episode import Episode, Motive
@@ -29,6 +31,12 @@ class Execution:
 
     def advance(self, episode: Episode) -> None:
         while self._pending and not episode.over:
+            if together := self._take_independent(episode.view):
+                episode.start_together(action for _, action in together)
+                for step, action in together:
+                    self._pending.appendleft(step)
+                    self.settle(action, episode.act(action, Motive("", step.reason, step.clue)))
+                continue
             step = self._pending[0]
             call = step.options[0]
             try:
@@ -58,6 +66,21 @@ class Execution:
             self.skipped.append(f"Stopped before {self._pending[0].source}: not where expected")
             self._pending.clear()
 
+    def _take_independent(self, view: View) -> list[tuple[PlanStep, Action]]:
+        """Steps that need nothing still to come, up to the first that is not safe in parallel."""
+        ready, to_come = [], set()
+        for step in takewhile(_is_parallel_safe, self._pending):
+            call = step.options[0]
+            if not any(reference.label in to_come for reference in call.references):
+                with suppress(_Skip):
+                    ready.append((step, self._bound(call, view)))
+            to_come.add(step.label)
+        if len(ready) < 2:
+            return []
+        for step, _ in ready:
+            self._pending.remove(step)
+        return ready
+
     def _try_next_option(self, *, was_tried: bool) -> None:
         step = self._pending.popleft()
         if step.options[1:]:
@@ -82,7 +105,7 @@ class Execution:
 
     def _bound(self, call: Call, view: View) -> Action:
         pairs = zip(call.tool.parameters, call.args, strict=True)
-        return Action(call.tool.name, tuple(self._argument(p, arg, view) for p, arg in pairs))
+        return Action.of(call.tool, (self._argument(p, arg, view) for p, arg in pairs))
 
     def _argument(self, parameter: Parameter, written: Any, view: View) -> Any:
         def resolved(part: Any) -> Any:
@@ -127,6 +150,10 @@ class Execution:
                 return form
             form = self._successors.get(find_name(form, self._successors) or form, form)
         return name
+
+
+def _is_parallel_safe(step: PlanStep) -> bool:
+    return all(call.tool.parallel_safe for call in step.options)
 
 
 def _as_text(value: Any) -> str:

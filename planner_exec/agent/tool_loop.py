@@ -1,6 +1,7 @@
 """The baselines: one loop of native tool calls, under a policy for its history."""
 
 import json
+from contextlib import suppress
 from typing import Any, Literal, TypedDict
 
 from langgraph.graph import END, START, StateGraph
@@ -41,6 +42,8 @@ def tool_loop_graph(policy: Policy) -> StateGraph[Any, Episode]:
 
 async def tools(state: State, runtime: Runtime[Episode]) -> State:
     calls = state["history"][-1].calls
+    with suppress(ValueError):  # a malformed call is answered in its turn
+        runtime.context.start_together([_action(call, runtime.context.view) for call in calls])
     results = [Message("tool", _result(call, runtime.context), answers=call.id) for call in calls]
     return {"history": state["history"] + (results or [prompts.GO_ON])}
 
@@ -60,6 +63,8 @@ def _result(call: ToolCall, episode: Episode) -> str:
         text += f" [place: {after.place}]"
     if after.score != before.score:
         text += f" [score: {after.score}]"
+    if news := [line for line in after.notes if line not in before.notes]:
+        text += "\n".join(["", *news])
     known, now = ({gimmick.name: gimmick for gimmick in view.gimmicks} for view in (before, after))
     if over := [name for name in known if name not in now]:
         text += f" [{GIMMICK_OVER}: {listed(over)}]"
@@ -74,6 +79,9 @@ def _action(call: ToolCall, view: View) -> Action:
         raise ValueError(unknown("tool", call.name, (tool.name for tool in view.tools)))
     try:
         arguments = json.loads(call.arguments or "{}")
-        return Action(tool.name, tuple(arguments[p.name] for p in tool.parameters))
-    except (ValueError, LookupError, TypeError):
+        given = (
+            arguments[p.name] if p.required else arguments.get(p.name) for p in tool.parameters
+        )
+        return Action.of(tool, given)
+    except (ValueError, LookupError, TypeError, AttributeError):
         raise ValueError(f"the arguments must be a JSON object for {signature(tool)}") from None

@@ -46,7 +46,9 @@ class Run:
         self.hand_offs = self._all(HandOff)
         self.facts = self._all(Fact)
         self._replies = self._all(Reply)
-        end = next(iter(self._all(End)), End("unfinished", "the trace has no end record"))
+        end = self._end = next(
+            iter(self._all(End)), End("unfinished", "the trace has no end record")
+        )
         self.stop_reason = end.reason
         self.stop_detail = end.detail
 
@@ -57,6 +59,15 @@ class Run:
     @property
     def won(self) -> bool:
         return self.stop_reason == "won"
+
+    @property
+    def answer(self) -> Any:
+        """The final answer to a task, if one was given."""
+        return next((step.outcome.value for step in self.steps if step.outcome.done), None)
+
+    @property
+    def score(self) -> float | None:
+        return self._end.score
 
     @property
     def turns(self) -> int:
@@ -127,6 +138,8 @@ class Run:
             "won": self.won,
             "stop_reason": self.stop_reason,
             "stop_detail": self.stop_detail,
+            "score": self.score,
+            "answer": self.answer if isinstance(self.answer, str) else None,
             "turns": self.turns,
             "actions": self.actions,
             **vars(self.usage),
@@ -152,6 +165,8 @@ class Run:
             f"{self.turns} turns, {self.actions} actions and {self.usage.tokens:,} tokens; "
             f"cost {dollars(self.usage.cost)}"
         )
+        if self.score is not None:
+            text += f"; score {self.score:g}"
         if self.paid != self.usage:
             text += f"; paid this time: {self.paid.tokens:,} tokens, {dollars(self.paid.cost)}"
         if self.unconfirmed.tokens:

@@ -110,6 +110,7 @@ class Fact:
 class End:
     reason: str
     detail: str = ""
+    score: float | None = None
 
 
 Event = Start | Request | Reply | Fault | Step | Assist | Unparsed | HandOff | Fact | End

@@ -18,6 +18,7 @@ class Server(ThreadingHTTPServer):
         self.requests = []
         self.bills = []
         self.faults = []  # HANG or (status, error), each spent on one request
+        self.replies = []  # texts to give before the offline player takes over
         self.reports_usage = True
         self.closing = threading.Event()
 
@@ -41,6 +42,8 @@ class Server(ThreadingHTTPServer):
         tools = {"tools": request["tools"]} if "tools" in request else {}
         reply = OfflinePlayer().invoke(convert_to_messages(messages), **tools)
         message = convert_to_openai_messages(reply)
+        if self.replies:
+            message = {"role": "assistant", "content": self.replies.pop(0)}
         # Unlike any tokeniser's figures, so that only the server's own counts can match.
         prompt = len(json.dumps(messages, ensure_ascii=False)) // 3
         usage = {

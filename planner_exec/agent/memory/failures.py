@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from planner_exec.environment import Action, Tool, View
-from planner_exec.notation import listed, quoted, written
+from planner_exec.notation import abridged, listed, quoted
 from planner_exec.trace.events import Step
 
 
@@ -25,17 +25,17 @@ class Failures:
     def _observe(self, step: Step, view: View) -> None:
         action, outcome = step.action, step.outcome
         if outcome.ok:
-            self._passing.pop(written(action), None)
+            self._passing.pop(abridged(action), None)
             if outcome.changed:
                 self._passing.clear()
         elif outcome.permanent and _takes_only_names(view.tool(action.tool), action):
             family = Action(action.tool, action.args[:-1])
             self._ruled_out[action.args[0]].setdefault(family, {})[action.args[-1]] = step.number
         else:
-            self._passing[written(action)] = step
+            self._passing[abridged(action)] = step
 
     def is_listed_with_reason(self, step: Step) -> bool:
-        return written(step.action) in self._passing
+        return abridged(step.action) in self._passing
 
     def lines(self, view: View) -> list[str]:
         """Failures among the things that are still here, latest first."""

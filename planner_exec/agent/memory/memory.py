@@ -13,7 +13,7 @@ from planner_exec.agent.memory.selection import HITS_PER_NAME, NAMES_SEARCHED, S
 from planner_exec.agent.plan.model import Rewrite
 from planner_exec.environment import View
 from planner_exec.models.tokens import count
-from planner_exec.notation import written
+from planner_exec.notation import abridged
 from planner_exec.text import one_line
 from planner_exec.trace.events import Fact, Step
 
@@ -105,7 +105,7 @@ class Memory:
         book, outcome = self._book, step.outcome
         is_news = not outcome.permanent or book.unheard("", outcome.text)
         if is_news and not self._failures.is_listed_with_reason(step):
-            self._feedback.append(f"{written(step.action)}: {outcome.text}")
+            self._feedback.append(f"{abridged(step.action)}: {outcome.text}")
         # The step may have relied on a note that lost something in the shortening.
         here = (*book.view.visible, *book.view.inventory)
         for name in (arg for arg in step.action.args if arg in here):

@@ -16,7 +16,7 @@ from planner_exec.agent.plan.model import Rewrite
 from planner_exec.agent.progress import is_a_look
 from planner_exec.environment import Outcome, View
 from planner_exec.models.tokens import count
-from planner_exec.notation import written
+from planner_exec.notation import abridged
 from planner_exec.text import one_line, sentences, terms
 from planner_exec.trace.events import Fact, Step
 
@@ -103,7 +103,7 @@ class Notebook:
             self._note_use(names, target, outcome)
         self._used.difference_update(outcome.gained)
 
-        about = written(action)
+        about = abridged(action)
         if is_look or outcome.changed:
             about = (target if is_look else next(iter(outcome.gained), target)) or about
         text = self.unheard(target or (action.tool if outcome.changed else about), outcome.text)

@@ -138,7 +138,9 @@ class CallReader:
         longer = [t for full, t in self._tools.items() if full.startswith(f"{name.lower()}_")]
         return longer[0] if len(longer) == 1 else None
 
-    def _choices(self, parameter: Parameter, piece: _Span) -> list[Any]:
+    def _choices(self, parameter: Parameter, piece: _Span | None) -> list[Any]:
+        if piece is None:
+            return [None]
         if not parameter.among:
             return [_value(parameter, piece.text.strip())]
         return [self._name(choice.text.strip()) for choice in piece.split("|")]
@@ -158,7 +160,7 @@ def _blank(match: re.Match[str]) -> str:
     return "_" * len(match[0])
 
 
-def _arguments(tool: Tool, inside: _Span) -> list[_Span]:
+def _arguments(tool: Tool, inside: _Span) -> list[_Span | None]:
     """One piece per parameter, in the parameters' order."""
     names = [parameter.name for parameter in tool.parameters]
     last = tool.parameters[-1] if names else None
@@ -173,9 +175,13 @@ def _arguments(tool: Tool, inside: _Span) -> list[_Span]:
             named[keyword[1]] = piece[keyword.end() :]
         else:
             positional.append(piece)
-    if len(pieces) != len(names) or len(named) + len(positional) != len(names):
+    unnamed = [name for name in names if name not in named]
+    given = named | dict(zip(unnamed, positional, strict=False))
+    if len(given) != len(pieces) or any(
+        p.required and p.name not in given for p in tool.parameters
+    ):
         raise Unreadable(f"{signature(tool)} takes {len(names)} arguments, not {len(pieces)}")
-    return [named[name] if name in named else positional.pop(0) for name in names]
+    return [given.get(name) for name in names]
 
 
 def _unwrapped(text: str) -> str:
@@ -203,7 +209,8 @@ def _value(parameter: Parameter, written: str) -> Any:
     text = _unwrapped(written) if written[:1] in "\"'“「" else written
     if reference := _reference(text):
         return reference
-    if parameter.type != "string":
+    # A world may lend a name, such as @result1, to a value that is too long to write out.
+    if parameter.type != "string" and not text.startswith("@"):
         value = _literal(text)
         if not parameter.accepts(value):
             raise Unreadable(f"{parameter.name} must be of type {parameter.type}, not {written!r}")
