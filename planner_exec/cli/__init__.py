@@ -14,6 +14,7 @@ from planner_exec.cli import (
     plugins,
     replaying,
     reporting,
+    serving,
 )
 from planner_exec.cli.terminal import Exit, complain, stray_output_to_stderr
 from planner_exec.errors import InputError
@@ -33,6 +34,7 @@ app.command()(replaying.replay)
 app.command()(checking.check)
 app.command()(generating.generate)
 app.command()(person.play)
+app.command()(serving.serve)
 app.command()(plugins.gimmicks)
 app.command()(plugins.new_gimmick)
 

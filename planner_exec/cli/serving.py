@@ -1,0 +1,44 @@
+"""`serve`."""
+
+import sys
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from planner_exec.cli.terminal import StageArgument, stray_output_to_stderr
+from planner_exec.errors import WorldFailed, needing_extra
+from planner_exec.text import printable
+
+
+def serve(
+    stage: StageArgument,
+    seed: Annotated[int, Option(help="Seeds the world.")] = 0,
+    out: Annotated[Path, Option(help="The directory for the trace.")] = Path("runs"),
+) -> None:
+    """Offer a stage to an MCP client over stdio. The play is saved as a trace."""
+    from planner_exec.trace.events import End, Start
+    from planner_exec.trace.writing import Trace
+    from planner_exec.worlds import open_world
+    from planner_exec.worlds.mcp.play import Play
+    from planner_exec.worlds.places import with_place_notes
+
+    with needing_extra("mcp"):
+        from planner_exec.worlds.mcp.server import serve_play
+
+    with ExitStack() as stack:
+        with stray_output_to_stderr():
+            world = open_world(stage)
+            stack.callback(stray_output_to_stderr()(world.close))
+            world.reset(seed)
+            world = with_place_notes(world)
+            start = Start(world.name, "serve", "mcp", seed, world.view(), world=world.definition())
+            trace = stack.enter_context(closing(Trace(out, start)))
+            play = Play(world, trace)
+        print(printable(f"Trace: {trace.path}"), file=sys.stderr)
+        stack.callback(play.finish, End("interrupted", "the client left"))
+        with suppress(KeyboardInterrupt):
+            serve_play(play)
+    if play.end and play.end.reason == "error":
+        raise WorldFailed(play.end.detail)

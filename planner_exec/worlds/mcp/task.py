@@ -1,0 +1,123 @@
+"""A task and an MCP server's tools, as a world."""
+
+import re
+import shlex
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from planner_exec.environment import Tool
+from planner_exec.errors import InputError, needing_extra
+from planner_exec.text import one_line
+from planner_exec.worlds.functions import Function, parameters_of
+from planner_exec.worlds.task import Task
+
+if TYPE_CHECKING:
+    from mcp import types
+
+    from planner_exec.worlds.mcp.connection import Connection
+
+_OWN_TOOLS = ("answer", "read_result", "recall", "solve")
+_SECONDS_FOR_A_VERDICT = 10
+"""The connection keeps the time limit, and needs longer to tell a slow tool from a hung server."""
+
+
+class ToolError(Exception):
+    """The server says that a call failed."""
+
+
+class McpTask(Task):
+    """A question, and an MCP server whose tools answer it. Each run starts and stops the server.
+
+    Args:
+        command: Starts the server on stdio. A string is split into words, and no shell runs it.
+        env: Variables for the server, which otherwise inherits only a few, such as PATH and HOME.
+        timeout: Seconds that one call may take.
+        accept: Judges the answer. Without it, a run is won by giving any answer.
+    """
+
+    def __init__(
+        self,
+        task: str,
+        command: str | Sequence[str],
+        *,
+        env: Mapping[str, str] | None = None,
+        timeout: float = 60.0,
+        accept: Callable[[str], bool] | None = None,
+        name: str = "mcp",
+    ) -> None:
+        super().__init__(task, (), timeout=timeout, accept=accept, name=name)
+        self._timeout += _SECONDS_FOR_A_VERDICT
+        self._call_timeout = timeout
+        self._command = _words(command)
+        self._env = env or {}
+        self._connection: Connection | None = None
+
+    def reset(self, seed: int = 0) -> None:
+        with needing_extra("mcp"):
+            from planner_exec.worlds.mcp.connection import Connection
+
+        self.close()
+        super().reset(seed)
+        self._connection = connection = Connection(self._command, self._env, self._call_timeout)
+        functions: dict[str, Function] = {}
+        for declared in connection.tools:
+            # Plans and model providers both take a narrower set of names than MCP does.
+            name = re.sub(r"^(?=[\d-])|[^\w-]", "_", declared.name, flags=re.ASCII)
+            while name in _OWN_TOOLS or name in functions:
+                name = f"server_{name}"
+            functions[name] = _function(name, declared, connection)
+        self.offer(functions.values())
+
+    def close(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            connection.close()
+
+
+def _words(command: str | Sequence[str]) -> list[str]:
+    try:
+        words = shlex.split(command) if isinstance(command, str) else list(map(str, command))
+    except ValueError as error:
+        raise InputError(f"cannot read the MCP server's command: {str(error).lower()}") from error
+    if not words:
+        raise InputError("the MCP server's command is empty")
+    return words
+
+
+def _function(name: str, declared: "types.Tool", connection: "Connection") -> Function:
+    def call(**arguments: Any) -> Any:
+        return _value(connection.call(declared.name, arguments))
+
+    fields = declared.input_schema.get("properties") or {}
+    schema = declared.input_schema | {"properties": {k: _plain(v) for k, v in fields.items()}}
+    read_only = bool(declared.annotations and declared.annotations.read_only_hint)
+    summary = one_line(declared.description or "")
+    return Function(Tool(name, summary, parameters_of(schema), parallel_safe=read_only), call)
+
+
+def _plain(field: Any) -> dict[str, Any]:
+    """Servers in other languages write `true` for any value, and a list for a choice of types."""
+    if not isinstance(field, dict):
+        return {}
+    if isinstance(field.get("type"), list):
+        return {"anyOf": [{"type": kind} for kind in field["type"]]}
+    return field
+
+
+def _value(result: "types.CallToolResult") -> Any:
+    text = "\n".join(map(_text, result.content))
+    if result.is_error:
+        raise ToolError(text)
+    match result.structured_content:
+        case None:
+            return text
+        case {"result": value, **rest} if not rest:  # how servers wrap what is not an object
+            return value
+        case value:
+            return value
+
+
+def _text(block: "types.ContentBlock") -> str:
+    content = getattr(block, "resource", block)
+    text: str | None = getattr(content, "text", None)
+    return f"[{getattr(content, 'uri', block.type)}]" if text is None else text
