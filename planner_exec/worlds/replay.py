@@ -1,6 +1,7 @@
 """Do recorded actions again."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from planner_exec.trace.events import Start, Step
 from planner_exec.trace.reading import read_trace
 from planner_exec.worlds.escape.engine import EscapeGame
 
+_KEY_LOG = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(position|action_answer)"')
+
 
 @dataclass(frozen=True)
 class Recording:
@@ -21,6 +24,8 @@ class Recording:
     seed: int = 0
     outcomes: Sequence[Outcome] = ()
     """What the actions did at the time, where a trace says."""
+    scenes: Sequence[str] = ()
+    """Where each action is done, in a key log, which leaves the moves out."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,10 @@ class Difference:
 class Replay:
     steps: list[tuple[Action, Outcome]]
     unplayed: int
-    """Actions left over when the episode ended."""
+    """Actions left over when the episode ended, or a scene could not be reached."""
+    score: float | None
+    unreachable: str | None
+    """The key log's scene to which no way was open."""
     first_difference: Difference | None
     """The first step whose outcome is not the recorded one, if only in its wording."""
     first_changed_effect: Difference | None
@@ -55,11 +63,19 @@ class Replay:
             for name in ("first_difference", "first_changed_effect")
             for found in [getattr(self, name)]
         }
-        return {"won": self.won, "steps": steps, "unplayed": self.unplayed, **differences}
+        return {
+            "won": self.won,
+            "score": self.score,
+            "steps": steps,
+            "unplayed": self.unplayed,
+            "unreachable": self.unreachable,
+            **differences,
+        }
 
 
 def replay(world: Environment, recording: Recording) -> Replay:
-    steps = []
+    steps: list[tuple[Action, Outcome]] = []
+    played, unreachable = 0, None
     # A list of actions may come from `check`. A trace holds only what its player could do.
     step = world.step
     if isinstance(world, EscapeGame) and not recording.outcomes:
@@ -67,10 +83,17 @@ def replay(world: Environment, recording: Recording) -> Replay:
     with closing(world):
         world.reset(recording.seed)
         for action in recording.actions:
+            moves = _moves_to(recording.scenes[played], world) if recording.scenes else []
+            if moves is None:
+                unreachable = recording.scenes[played]
+                break
+            steps += [(move, step(move)) for move in moves]
             outcome = step(action)
             steps.append((action, outcome))
+            played += 1
             if outcome.done or outcome.won:
                 break
+        score = world.view().score
 
     def first_difference(aspect: Callable[[Outcome], object]) -> Difference | None:
         pairs = zip(steps, recording.outcomes, strict=False)
@@ -81,10 +104,19 @@ def replay(world: Environment, recording: Recording) -> Replay:
 
     return Replay(
         steps,
-        unplayed=len(recording.actions) - len(steps),
+        unplayed=len(recording.actions) - played,
+        score=score,
+        unreachable=unreachable,
         first_difference=first_difference(lambda outcome: (outcome.text, _effect(outcome))),
         first_changed_effect=first_difference(_effect),
     )
+
+
+def _moves_to(scene: str, world: Environment) -> list[Action] | None:
+    # Imported on use, here and below, so that replaying a stage does not pay for it.
+    from planner_exec.worlds.escapebench.key_log import moves_to
+
+    return moves_to(scene, world)
 
 
 def _effect(outcome: Outcome) -> object:
@@ -92,11 +124,16 @@ def _effect(outcome: Outcome) -> object:
 
 
 def read_recording(path: Path) -> Recording:
-    """A JSON list of actions, or a trace."""
+    """A JSON list of actions, a trace, or an EscapeBench key log."""
     try:
         data = path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
+    if _KEY_LOG.match(data):
+        from planner_exec.worlds.escapebench.key_log import read_key_log
+
+        scenes, actions = zip(*read_key_log(path, data), strict=True)
+        return Recording(actions, scenes=scenes)
     if data.startswith(b"{"):
         start, *events = read_trace(path)
         assert isinstance(start, Start)
