@@ -1,7 +1,10 @@
 """`serve`."""
 
+import os
+import signal
 import sys
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated
 
@@ -36,9 +39,22 @@ def serve(
             start = Start(world.name, "serve", "mcp", seed, world.view(), world=world.definition())
             trace = stack.enter_context(closing(Trace(out, start)))
             play = Play(world, trace)
-        print(printable(f"Trace: {trace.path}"), file=sys.stderr)
         stack.callback(play.finish, End("interrupted", "the client left"))
-        with suppress(KeyboardInterrupt):
-            serve_play(play)
+        _leave_on_signals(stack.close)
+        print(printable(f"Trace: {trace.path}"), file=sys.stderr)
+        serve_play(play)
     if play.end and play.end.reason == "error":
         raise WorldFailed(play.end.detail)
+
+
+def _leave_on_signals(wind_up: Callable[[], None]) -> None:
+    """An ordinary exit would wait for the SDK's thread, which is blocked on standard input."""
+
+    def leave(number: int, _: object) -> None:
+        try:
+            wind_up()
+        finally:
+            os._exit(128 + number)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, leave)

@@ -1,5 +1,6 @@
 """An MCP server in a child process, behind blocking calls that any thread may make."""
 
+import atexit
 import logging
 import os
 import shlex
@@ -39,15 +40,18 @@ class Connection:
             except Exception as error:
                 raise self._failure(f"could not start: {self._cause(error)}") from error
             self._resources = stack.pop_all()
+        atexit.register(self.close)  # Ctrl-C during a call can leave before the world is closed
 
     def call(self, tool: str, arguments: dict[str, Any]) -> types.CallToolResult:
         try:
-            return self._portal.call(self._call, tool, arguments)
+            result: types.CallToolResult = self._portal.call(self._call, tool, arguments)
         except ConnectionClosedError as error:
             raise self._failure(f"died before it answered {tool}") from error
+        return result
 
     def close(self) -> None:
         """The SDK closes the server's input, and kills its process tree if it stays."""
+        atexit.unregister(self.close)
         self._resources.close()
 
     @asynccontextmanager

@@ -60,7 +60,7 @@ class Play:
         """Close the trace with this end, unless the play has had one."""
         if not self.end:
             self.end = end
-            self._trace.add(end)
+            self._trace.add(replace(end, score=self.view.score))
 
     def _do(self, action: Action) -> Answer:
         outcome = self._step(action)

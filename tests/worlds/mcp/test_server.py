@@ -106,6 +106,15 @@ main(["serve", "lab"])
     assert all(f"noise from {name}" in err for name in ("reset", "step", "close"))
 
 
+def test_a_terminated_server_ends_its_trace():
+    pipes = dict.fromkeys(("stdin", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, *SERVE, "lab"], **pipes) as server:
+        assert server.stderr.readline().startswith(b"Trace: ")
+        server.terminate()
+        server.wait(timeout=60)
+    assert saved_run().stop_detail == "the client left"
+
+
 def test_a_bad_stage_is_refused_before_serving(cli):
     status, out, err = cli("serve", "absent.json")
     assert (status, out) == (2, "")
