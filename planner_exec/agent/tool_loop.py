@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Literal, TypedDict
 
 from langgraph.graph import END, START, StateGraph
@@ -45,6 +46,11 @@ async def tools(state: State, runtime: Runtime[Episode]) -> State:
     with suppress(ValueError):  # a malformed call is answered in its turn
         runtime.context.start_together([_action(call, runtime.context.view) for call in calls])
     results = [Message("tool", _result(call, runtime.context), answers=call.id) for call in calls]
+    if results:
+        # The world's notes come once a turn, and only the lines that the player has not had.
+        said = [message.text for message in (*state["history"], *results)]
+        news = [line for line in runtime.context.view.notes if not any(line in s for s in said)]
+        results[-1] = replace(results[-1], text="\n".join([results[-1].text, *news]))
     return {"history": state["history"] + (results or [prompts.GO_ON])}
 
 
@@ -63,8 +69,6 @@ def _result(call: ToolCall, episode: Episode) -> str:
         text += f" [place: {after.place}]"
     if after.score != before.score:
         text += f" [score: {after.score}]"
-    if news := [line for line in after.notes if line not in before.notes]:
-        text += "\n".join(["", *news])
     known, now = ({gimmick.name: gimmick for gimmick in view.gimmicks} for view in (before, after))
     if over := [name for name in known if name not in now]:
         text += f" [{GIMMICK_OVER}: {listed(over)}]"

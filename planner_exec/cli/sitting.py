@@ -24,8 +24,8 @@ _ENGLISH = {
     "nothing read": "Nothing in the journal.",
     "unreadable": "Not understood ({}). Try help.",
     "won": "You win, in {} actions.",
-    "help": "Type as in: examine OBJECT / use ITEM on OBJECT / combine ITEM with ITEM\n"
-    "Also: look / journal [WORDS] / help / quit. Tab completes names.\nActions: {}",
+    "examples": "Type as in: examine OBJECT / use ITEM on OBJECT / combine ITEM with ITEM",
+    "help": "Also: look / journal [WORDS] / help / quit. Tab completes names.\nActions: {}",
 }
 _JAPANESE = {
     "visible": "見えるもの: {}",
@@ -36,8 +36,8 @@ _JAPANESE = {
     "nothing read": "記録はない。",
     "unreadable": "読み取れない ({})。「ヘルプ」で書き方がわかる。",
     "won": "{} 手でクリア。",
-    "help": "入力の例: ○○を調べる / ○○を△△に使う / ○○と△△を組み合わせる\n"
-    "ほかに: 見る / 記録 [言葉] / ヘルプ / 終了。Tab で名前を補完できる。\n操作: {}",
+    "examples": "入力の例: ○○を調べる / ○○を△△に使う / ○○と△△を組み合わせる",
+    "help": "ほかに: 見る / 記録 [言葉] / ヘルプ / 終了。Tab で名前を補完できる。\n操作: {}",
 }
 
 
@@ -91,6 +91,8 @@ class Sitting:
 
     def _look(self) -> None:
         self._list(self._world.view(), "visible", "inventory")
+        for line in self._view().notes:
+            self._terminal.say(line)
         self._describe(self._view().gimmicks)
 
     def _describe(self, gimmicks: Iterable[Contraption]) -> None:
@@ -102,7 +104,10 @@ class Sitting:
         return self._world.view().with_gimmick_tools()
 
     def _help(self) -> None:
-        self._say("help", ", ".join(map(signature, self._world.view().tools)))
+        view = self._world.view()
+        if view.tool("use_item"):
+            self._say("examples", "")
+        self._say("help", ", ".join(map(signature, view.tools)))
 
     def _read_journal(self, words: str) -> None:
         entries = [f"{action}: {text}" for text, action in self._journal.items()]

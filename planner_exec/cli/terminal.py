@@ -13,7 +13,7 @@ from planner_exec.environment import Action, Outcome
 from planner_exec.notation import changes, written
 from planner_exec.text import one_line, printable
 
-StageArgument = Annotated[str, typer.Argument(help="A bundled stage's name, or a path.")]
+StageArgument = Annotated[str, typer.Argument(help="A bundled name, a path, or KIND:ARGUMENT.")]
 JsonOption = Annotated[
     bool, typer.Option("--json", help="Print one JSON value; all else goes to standard error.")
 ]

@@ -4,10 +4,12 @@ from importlib import import_module
 from os import PathLike
 
 from planner_exec.environment import Environment
+from planner_exec.errors import InputError
 from planner_exec.gimmick import Gimmick
 from planner_exec.worlds.escape.engine import EscapeGame
 from planner_exec.worlds.escape.loading import load_stage
 from planner_exec.worlds.escape.stage import GOAL, Stage
+from planner_exec.worlds.plugins import find_gimmick
 
 Playable = Environment | Stage | Gimmick | str | PathLike[str]
 
@@ -30,7 +32,16 @@ def open_world(source: Playable) -> Environment:
         module, _, opener = _KINDS[kind].rpartition(".")
         world: Environment = getattr(import_module(f"{__name__}.{module}"), opener)(argument)
         return world
+    if isinstance(source, str) and source.endswith(":"):
+        return EscapeGame(stage_of(_with_defaults(find_gimmick(source[:-1]))))
     return EscapeGame(source if isinstance(source, Stage) else load_stage(source))
+
+
+def _with_defaults(plugin: type[Gimmick]) -> Gimmick:
+    try:
+        return plugin()
+    except ValueError:
+        raise InputError(f"{plugin.kind} has no default configuration; put it in a stage") from None
 
 
 def stage_of(gimmick: Gimmick) -> Stage:

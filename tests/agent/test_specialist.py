@@ -221,3 +221,8 @@ def test_a_plugin_that_prints_does_not_spoil_json(install, cli, monkeypatch):
     monkeypatch.setattr("support.dial.Knob.tries", 0, raising=False)
     result = cli("run", "vault.json", "--json")
     assert (result.json["won"], "hello" in result.err) == (True, True)
+
+
+def test_an_installed_gimmick_can_be_played_alone_by_name(cli):
+    assert cli("run", "balance-scale:").status == 0
+    assert "did you mean 'balance-scale'" in cli("run", "balance-scal:").err

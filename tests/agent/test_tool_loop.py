@@ -1,8 +1,9 @@
+from dataclasses import replace
 from itertools import pairwise
 
 from langchain_core.messages import AIMessage
 
-from planner_exec import Agent, Budget
+from planner_exec import Agent, Budget, Task
 from support import calling, play, requests
 
 
@@ -35,3 +36,23 @@ def test_every_call_of_a_batch_is_answered_with_what_changed():
         ("c3", malformed),
         ("x", malformed),
     ]
+
+
+def test_a_worlds_notes_are_sent_once_a_turn_and_never_twice():
+    class Noted(Task):
+        steps = 0
+
+        def step(self, action):
+            self.steps += 1
+            return super().step(action)
+
+        def view(self):
+            return replace(super().view(), notes=("A bare room.", f"Waited {self.steps} times."))
+
+    def wait() -> str:
+        return "Time passes."
+
+    twice = calling(("wait", {}), ("wait", {}))
+    run = play(Noted("", [wait]), twice, strategy="full-history", budget=Budget(turns=2))
+    results = [message.text for message in requests(run)[1].messages[3:]]
+    assert results == ["Time passes.", "Time passes.\nWaited 2 times."]

@@ -38,6 +38,8 @@ def load_stage(
         name = path.resolve().name if path.is_dir() else path.stem
         document = _document(path, second if combinations is None else Path(combinations))
     except OSError as error:
+        if re.match(r"[\w-]{2,}:(?![\\/]{2})", str(source)):
+            raise InputError(f"{source} is not an escape stage, which is needed here") from error
         raise InputError(f"cannot read {error.filename or source}: {error.strerror}") from error
     stage = fit(Stage, document)
     if "name" in stage.model_fields_set:
