@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from planner_exec.worlds.escape.generating import generate_stage
     from planner_exec.worlds.escape.loading import load_stage
     from planner_exec.worlds.escape.stage import Stage
+    from planner_exec.worlds.mcp import McpTask
     from planner_exec.worlds.task import Task
 
 # Names load on first use, so that commands which need no model import no model library.
@@ -48,6 +49,7 @@ _HOMES = {
     "Environment": "environment",
     "Gimmick": "gimmick",
     "InputError": "errors",
+    "McpTask": "worlds.mcp",
     "Moves": "environment",
     "Outcome": "environment",
     "Parameter": "environment",
@@ -78,6 +80,7 @@ __all__ = [
     "Environment",
     "Gimmick",
     "InputError",
+    "McpTask",
     "Moves",
     "Outcome",
     "Parameter",

@@ -1,7 +1,7 @@
 """Plain functions, LangChain tools and JSON schemas, as tools."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, get_args, get_type_hints
 
@@ -45,15 +45,26 @@ def as_function(source: Any) -> Function:
 def parameters_of(schema: Mapping[str, Any]) -> tuple[Parameter, ...]:
     """From the JSON Schema of a tool's arguments."""
     parameters = []
-    for name, field in schema.get("properties", {}).items():
-        variants = [field, *field.get("anyOf", [])]
-        references = (variant.get("$ref", "").rpartition("/")[2] for variant in [*variants])
-        variants += [schema.get("$defs", {}).get(reference, {}) for reference in references]
-        typed = next((v for v in variants if v.get("type") in _JSON_TYPES), {"type": "string"})
+    for name, field in (schema.get("properties") or {}).items():
+        typed: dict[str, Any] = next(_typed_variants(field, schema), {"type": "string"})
         choices = tuple(typed.get("enum", ())) if typed["type"] == "string" else ()
         required = name in schema.get("required", ())
         parameters.append(Parameter(name, typed["type"], choices=choices, required=required))
     return tuple(parameters)
+
+
+def _typed_variants(field: Any, schema: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    """A field may be `true` for any value, or give a choice of types in any of three ways."""
+    if not isinstance(field, dict):
+        return
+    for variant in (field, *field.get("anyOf", [])):
+        if isinstance(variant, dict):
+            defined = schema.get("$defs", {}).get(variant.get("$ref", "").rpartition("/")[2])
+            resolved = defined or variant
+            kinds = resolved.get("type")
+            for kind in kinds if isinstance(kinds, list) else [kinds]:
+                if kind in _JSON_TYPES:
+                    yield {**resolved, "type": kind}
 
 
 def _schema(annotation: Any) -> dict[str, Any]:

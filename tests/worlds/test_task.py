@@ -7,6 +7,7 @@ from langchain_core.tools import tool
 
 from planner_exec import Budget, InputError, Run, Task, compare
 from planner_exec.notation import signature
+from planner_exec.worlds.functions import parameters_of
 from support import actions, calling, play, prompts, requests, scripted
 
 
@@ -157,3 +158,17 @@ def test_compare_works_on_a_task():
 def test_bad_tools_are_refused(tools, options, complaint):
     with pytest.raises(InputError, match=complaint):
         Task("", tools, **options)
+
+
+def test_schemas_from_other_languages_are_read():
+    fields = {
+        "a": True,
+        "b": {"type": ["null", "integer"]},
+        "c": {"anyOf": [{"$ref": "#/$defs/C"}]},
+    }
+    schema = {"properties": fields, "$defs": {"C": {"type": "object"}}, "required": ["b"]}
+    assert [(p.type, p.required) for p in parameters_of(schema)] == [
+        ("string", False),
+        ("integer", True),
+        ("object", False),
+    ]

@@ -88,20 +88,11 @@ def _function(name: str, declared: "types.Tool", connection: "Connection") -> Fu
     def call(**arguments: Any) -> Any:
         return _value(connection.call(declared.name, arguments))
 
-    fields = declared.input_schema.get("properties") or {}
-    schema = declared.input_schema | {"properties": {k: _plain(v) for k, v in fields.items()}}
     read_only = bool(declared.annotations and declared.annotations.read_only_hint)
     summary = one_line(declared.description or "")
-    return Function(Tool(name, summary, parameters_of(schema), parallel_safe=read_only), call)
-
-
-def _plain(field: Any) -> dict[str, Any]:
-    """Servers in other languages write `true` for any value, and a list for a choice of types."""
-    if not isinstance(field, dict):
-        return {}
-    if isinstance(field.get("type"), list):
-        return {"anyOf": [{"type": kind} for kind in field["type"]]}
-    return field
+    return Function(
+        Tool(name, summary, parameters_of(declared.input_schema), parallel_safe=read_only), call
+    )
 
 
 def _value(result: "types.CallToolResult") -> Any:
