@@ -108,6 +108,9 @@ class Jericho:
         jericho.util.extract_objs = lambda text: set()
         self._recognized = jericho.util.recognized
         game = self._game = jericho.FrotzEnv(story)
+        if game.act_gen:
+            # Valid actions are found by trying them, and pairs of objects multiply the tries.
+            game.act_gen.templates = [t for t in game.act_gen.templates if t.count("OBJ") < 2]
         game.seed(seed % 2**31 or game.bindings.get("seed", 1))
         reply, _ = game.reset()
         self._rooms: dict[int, str] = {}
