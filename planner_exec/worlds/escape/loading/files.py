@@ -7,7 +7,12 @@ from pathlib import Path
 from planner_exec.errors import InputError, unknown
 from planner_exec.worlds.escape.loading.decoding import decode
 from planner_exec.worlds.escape.loading.json_syntax import read_json
-from planner_exec.worlds.escape.loading.limits import MAX_BYTES, TOO_LARGE
+from planner_exec.worlds.escape.loading.limits import (
+    MAX_BYTES,
+    MAX_SEPARATORS,
+    TOO_LARGE,
+    TOO_MANY_SEPARATORS,
+)
 from planner_exec.worlds.escape.loading.python_syntax import read_python
 from planner_exec.worlds.escape.loading.tree import Node, fault
 
@@ -58,6 +63,8 @@ def read(path: Path) -> Node:
     if len(data) > MAX_BYTES:
         raise fault(file, None, TOO_LARGE)
     text = _unfenced(decode(data, file))
+    if max(text.count("\n"), text.count(",")) > MAX_SEPARATORS:  # known without parsing
+        raise fault(file, None, TOO_MANY_SEPARATORS)
     if not text.strip():
         return Node(None, file, 1)
     syntax = _SYNTAXES.get(path.suffix.lower()) or _guess_syntax(text)

@@ -7,9 +7,11 @@ from planner_exec.worlds.escape.loading.tree import fault
 MAX_BYTES = 16_000_000
 MAX_VALUES = 500_000
 MAX_DEPTH = 50
+MAX_SEPARATORS = 1_000_000
 
 TOO_LARGE = f"larger than the limit of {MAX_BYTES // 1_000_000} MB"
 TOO_MANY = f"more than the limit of {MAX_VALUES:,} keys and values"
+TOO_MANY_SEPARATORS = f"more than the limit of {MAX_SEPARATORS:,} lines or commas"
 TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 
 
