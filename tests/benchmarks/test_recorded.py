@@ -6,6 +6,7 @@ from planner_exec.worlds.replay import read_recording, replay
 from support import ROOT
 
 TRACES = sorted((ROOT / "benchmarks").rglob("*.jsonl"))
+TRACES = [trace for trace in TRACES if "cooking" not in trace.name]  # its game is not ours to keep
 
 
 @pytest.fixture(scope="module")
