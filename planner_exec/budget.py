@@ -25,8 +25,9 @@ class Budget:
         for name, limit in vars(self).items():
             if limit is None and name in ("tokens", "cost"):
                 continue
-            if not isinstance(limit, int | float) or not limit >= 0:
-                raise InputError(f"the budget for {name} must be 0 or more, not {limit!r}")
+            kinds, whole = ((int, float), "") if name == "cost" else ((int,), ", and whole")
+            if not isinstance(limit, kinds) or not limit >= 0:
+                raise InputError(f"the budget for {name} must be 0 or more{whole}, not {limit!r}")
 
 
 class LimitReached(Exception):

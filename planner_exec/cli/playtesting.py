@@ -28,6 +28,9 @@ def playtest(
     personas: Annotated[
         str, Option(help="Names or YAML files, separated by commas.")
     ] = "novice,careful,hasty,forgetful,expert",
+    strategies: Annotated[
+        str, Option("--strategies", "--strategy", help="Personas are limits on the planner.")
+    ] = "planner",
     runs: Annotated[int, Option(help="Runs of each persona.")] = 1,
     trace: Annotated[list[Path] | None, Option(help="A person's play to add. Repeatable.")] = None,
     critic: Annotated[str | None, Option(help="Proposes edits.  [default: the model]")] = None,
@@ -48,6 +51,8 @@ def playtest(
 
     terminal = Terminal(as_json)
     cast = list(filter(None, map(str.strip, personas.split(","))))
+    if strategies != "planner":
+        raise InputError("playtests use the planner strategy; the report shows full history's cost")
     if Path(stage).resolve() == (options["out"] / "report.json").resolve():
         raise InputError(f"the report would overwrite {stage}; choose another --out")
 

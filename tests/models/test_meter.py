@@ -59,7 +59,9 @@ def test_an_unknown_price_is_unknown_and_cannot_be_capped():
         Agent(scripted(""), budget=Budget(cost=0.5))
 
 
-@pytest.mark.parametrize("limits", [{"turns": -1}, {"cost": float("nan")}, {"actions": None}])
+@pytest.mark.parametrize(
+    "limits", [{"turns": -1}, {"cost": float("nan")}, {"actions": None}, {"actions": 2.5}]
+)
 def test_a_senseless_budget_is_refused(limits):
     with pytest.raises(InputError, match="must be 0 or more"):
         Budget(**limits)
