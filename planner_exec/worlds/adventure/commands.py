@@ -8,7 +8,7 @@ from planner_exec.text import one_line
 MAX_LENGTH = 120
 
 _POINTS = "north|south|east|west|(north|south)(east|west)|up|down|[nsewud]|[ns][ew]"
-_MOVE = re.compile(f"((go|walk|run) )?({_POINTS})", re.IGNORECASE)
+_MOVE = re.compile(f"(?:(?:go|walk|run) )?({_POINTS})")
 # Only as many letters as the oldest parsers read.
 _OUTSIDE_THE_STORY = re.compile(
     r"(save|undo|quit|q)\b|restor|restar|script|transc|tw-|print_|restri|(en|dis)able print"
@@ -66,11 +66,13 @@ class Dictionary:
         return sum(self._starts_a_command(words[0]) for words in clauses if words) > 1
 
     def _starts_a_command(self, word: str) -> bool:
-        return self._stem(word) in self._verbs or word in _USUAL_VERB or is_move(word)
+        return self._stem(word) in self._verbs or word in _USUAL_VERB or bool(direction(word))
 
     def _stem(self, word: str) -> str:
         return word.lower()[: self._letters]
 
 
-def is_move(command: str) -> bool:
-    return bool(_MOVE.fullmatch(command.rstrip(". ")))
+def direction(command: str) -> str | None:
+    """The way that a move goes, however it is spelled: "ne" for "go northeast"."""
+    move = _MOVE.fullmatch(command.lower().rstrip(". "))
+    return re.sub("orth|outh|ast|est|p|own", "", move[1]) if move else None

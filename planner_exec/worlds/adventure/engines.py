@@ -52,8 +52,7 @@ def heading(description: str) -> str | None:
 
 def _dictionary(frotz: Any) -> tuple[list[str], list[str]]:
     entries = frotz.get_dictionary()
-    verbs = [e.word for e in entries if e.is_verb and not (e.is_noun or e.is_adj)]
-    return [entry.word for entry in entries], verbs
+    return [entry.word for entry in entries], [entry.word for entry in entries if entry.is_verb]
 
 
 class TextWorld:

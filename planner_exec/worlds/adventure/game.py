@@ -8,7 +8,7 @@ from typing import Any
 from planner_exec.environment import Action, Environment, Outcome, Parameter, Tool, View
 from planner_exec.errors import WorldFailed
 from planner_exec.text import one_line
-from planner_exec.worlds.adventure.commands import Dictionary, is_move
+from planner_exec.worlds.adventure.commands import Dictionary, direction
 from planner_exec.worlds.adventure.engines import Scene
 from planner_exec.worlds.adventure.process import EngineProcess
 
@@ -28,6 +28,7 @@ class Adventure(Environment):
         self._scene: Scene | None = None
         self._dictionary = Dictionary()
         self._task = self._opening = ""
+        self._spellings: dict[str | None, str] = {}
 
     def reset(self, seed: int = 0) -> None:
         self.close()
@@ -39,6 +40,7 @@ class Adventure(Environment):
         self._dictionary = Dictionary(words, verbs)
         self._scene = Scene(*scene)
         self._opening = self._scene.text
+        self._spellings = {}
 
     def view(self) -> View:
         scene = self._now()
@@ -52,7 +54,9 @@ class Adventure(Environment):
         )
 
     def valid_actions(self) -> list[Action]:
-        return [Action(COMMAND.name, (command,)) for command in self._now().valid]
+        """Moves are in the player's own spelling, so that "n" counts as having tried "north"."""
+        spelled = (self._spellings.get(direction(valid), valid) for valid in self._now().valid)
+        return [Action(COMMAND.name, (command,)) for command in spelled]
 
     def step(self, action: Action) -> Outcome:
         before = self._now()
@@ -69,7 +73,9 @@ class Adventure(Environment):
         # No outcome holds the first room's description, so it stays in view until one does.
         if moved or command.lower() in ("look", "l"):
             self._opening = ""
-        blocked = is_move(command) and not (moved or after.done or after.place is None)
+        if way := direction(command):
+            self._spellings[way] = typed
+        blocked = bool(way) and not (moved or after.done or after.place is None)
         had, has = Counter(before.inventory), Counter(after.inventory)
         return Outcome(
             ok=after.understood and not blocked,

@@ -1,6 +1,6 @@
 import pytest
 
-from planner_exec.worlds.adventure.commands import Dictionary
+from planner_exec.worlds.adventure.commands import Dictionary, direction
 
 VERBS = ["examin", "take", "go", "open", "say", "press", "push"]
 DICTIONARY = Dictionary([*VERBS, "lamp", "sword", "robot"], VERBS)
@@ -39,3 +39,8 @@ def test_what_is_not_play_is_refused(text):
 )
 def test_one_command_may_have_punctuation(text):
     assert DICTIONARY.refusal(text) == ""
+
+
+def test_a_direction_is_the_same_however_it_is_spelled():
+    commands = ["NE", "go northeast", "down", "walk up.", "southwest", "go home"]
+    assert [direction(command) for command in commands] == ["ne", "ne", "d", "u", "sw", None]
