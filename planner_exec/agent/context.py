@@ -64,7 +64,12 @@ class ContextVariables:
 
         holding = entries(self.inventory)
         visible = entries(name for name in self.visible if name not in self.new)
-        notes = [f"{about}: {' '.join(texts)}" for about, texts in filed.items()]
+        # An action says different things in different places, so its texts are not run together.
+        notes = [
+            f"{about}: {text}"
+            for about, texts in filed.items()
+            for text in (texts if about.endswith(")") else [" ".join(texts)])
+        ]
         if self.archived:
             notes.append(f"({self.archived} more to recall)")
         sections = {
