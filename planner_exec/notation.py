@@ -12,7 +12,7 @@ FAILED = "Failed: "
 FAILED_THIS_TIME = "Failed this time: "
 GIMMICK_OVER = "gimmick over"
 SUMMARISE = "Summarise the play so far."
-CHANGES = {"gained": "got", "lost": "used up", "revealed": "appeared", "removed": "gone"}
+CHANGES = {"gained": "got", "lost": "not held", "revealed": "appeared", "removed": "gone"}
 
 _LONGEST_ARGUMENT = 120
 _NEEDS_QUOTES = re.compile(r'[,;:|*#()\[\]"\n]|^\s|\s$|^$')

@@ -79,7 +79,7 @@ def _read_result(situation: Situation, action: Action, text: str, blocked: set[A
     if changes:
         blocked.clear()
     for names, gone, came in (
-        (situation.holding, "used up", "got"),
+        (situation.holding, "not held", "got"),
         (situation.visible, "gone", "appeared"),
     ):
         for name in changes.get(gone, []):
