@@ -12,11 +12,10 @@ from typing import Any, NamedTuple
 from figures import COLUMNS, Figures, print_table
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.outputs import ChatResult
-from solution_player import Batch, SolutionPlayer
+from solution_player import Batch, SolutionPlayer, batches
 
 from planner_exec import Action, Agent, Run, Stage, Step, load_stage
 from planner_exec.agent.specialist import MODEL
-from planner_exec.worlds.escape.engine import EscapeGame
 from planner_exec.worlds.escape.machine import configure
 from planner_exec.worlds.escape.rules import SOLVE
 
@@ -58,27 +57,6 @@ class GimmickPlayer(SolutionPlayer):
         return AIMessage("", tool_calls=calls)
 
 
-def plans(stage: Stage) -> Iterator[Batch]:
-    """As `solution_player.batches`, but a plan also ends with a hand-off."""
-    game = EscapeGame(stage)
-    route = [Action(tool, (*args,)) for tool, *args in stage.notes.route if tool != "examine"]
-    examined: set[str] = set()
-    while not game.state.won:
-        view = game.view()
-        known = {*view.inventory, *examined.intersection(view.visible)}
-        plan = [Action("examine", (name,)) for name in view.visible if name not in examined]
-        examined.update(view.visible)
-        while route and known.issuperset(route[0].args):
-            plan.append(route.pop(0))
-            if plan[-1].tool == SOLVE:
-                break
-        if not plan:
-            raise ValueError(f"the route of {stage.name} cannot be followed to a win")
-        for action in plan:
-            game.step_as_designer(action)
-        yield plan
-
-
 def in_turns(steps: Sequence[Step]) -> Iterator[Batch]:
     """One gimmick's moves, cut wherever the next depends on an outcome."""
     turn: Batch = []
@@ -105,7 +83,7 @@ def play(player: GimmickPlayer, **options: Any) -> Run:
 
 def three_ways(stage: Stage) -> Runs:
     """The algorithms play first, and the other two ways repeat their moves."""
-    route = list(plans(stage))
+    route = list(batches(stage))
     solutions = {
         thing.name: list(configure(thing, stage.plugins).solution(seed=0))
         for thing in stage.object_definitions

@@ -20,7 +20,7 @@ from planner_exec.agent.settings import Settings
 from planner_exec.models.tokens import count
 from planner_exec.notation import SUMMARISE, written
 from planner_exec.worlds.escape.engine import EscapeGame
-from planner_exec.worlds.escape.rules import TOOLS
+from planner_exec.worlds.escape.rules import SOLVE, TOOLS
 
 SUMMARY_TOKENS = Settings.memory_tokens  # as much as the planner may remember
 _SUMMARY_MARKERS = (SUMMARISE, "<messages>")  # ours, and SummarizationMiddleware's
@@ -42,10 +42,12 @@ def batches(stage: Stage) -> Iterator[Batch]:
         examined.update(view.visible)
         while route and known.issuperset(route[0].args):
             batch.append(route.pop(0))
+            if batch[-1].tool == SOLVE:  # a hand-off's result must be read too
+                break
         if not batch:
             raise ValueError(f"the route of {stage.name} cannot be followed to a win")
         for done, action in enumerate(batch, 1):
-            if game.step(action).won:
+            if game.step_as_designer(action).won:
                 yield batch[:done]
                 return
         yield batch
