@@ -3,7 +3,7 @@
 import asyncio
 import os
 import threading
-from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
+from collections.abc import AsyncGenerator, Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache
@@ -47,21 +47,6 @@ def wait_for(work: Coroutine[Any, Any, T]) -> T:
 def start_tool(work: Coroutine[Any, Any, T]) -> Future[T]:
     """Async tools get a lasting loop of their own, since a world's step blocks the agent's."""
     return asyncio.run_coroutine_threadsafe(work, _loop(os.getpid(), "planner-exec tools"))
-
-
-def start_thread(call: Callable[[], T]) -> Future[T]:
-    """In a thread that can be left behind, should the call never return."""
-    result: Future[T] = Future()
-
-    def work() -> None:
-        result.set_running_or_notify_cancel()
-        try:
-            result.set_result(call())
-        except BaseException as error:
-            result.set_exception(error)
-
-    threading.Thread(target=work, daemon=True).start()
-    return result
 
 
 def iterate(source: AsyncGenerator[T, None]) -> Iterator[T]:

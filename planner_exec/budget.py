@@ -21,6 +21,10 @@ class Budget:
     idle_turns: int = 8
     """Turns in a row that try nothing new."""
 
+    @property
+    def dollars(self) -> float:
+        return DEFAULT_DOLLARS if self.cost is None else self.cost
+
     def __post_init__(self) -> None:
         for name, limit in vars(self).items():
             if limit is None and name in ("tokens", "cost"):

@@ -35,7 +35,7 @@ class Execution:
                 episode.start_together(action for _, action in together)
                 for step, action in together:
                     self._pending.appendleft(step)
-                    self.settle(action, episode.act(action, Motive("", step.reason, step.clue)))
+                    self._attempt(action, episode)
                 continue
             step = self._pending[0]
             call = step.options[0]
@@ -52,7 +52,7 @@ class Execution:
             if call.tool in episode.view.macros:
                 self.settle(action, self._run_macro(action, episode))
             else:
-                self.settle(action, episode.act(action, Motive("", step.reason, step.clue)))
+                self._attempt(action, episode)
 
     def settle(self, action: Action, outcome: Outcome) -> None:
         """Take the outcome of the option that was being tried."""
@@ -65,6 +65,10 @@ class Execution:
         if outcome.interrupts and self._pending:
             self.skipped.append(f"Stopped before {self._pending[0].source}: not where expected")
             self._pending.clear()
+
+    def _attempt(self, action: Action, episode: Episode) -> None:
+        step = self._pending[0]
+        self.settle(action, episode.act(action, Motive(reason=step.reason, clue=step.clue)))
 
     def _take_independent(self, view: View) -> list[tuple[PlanStep, Action]]:
         """Steps that need nothing still to come, up to the first that is not safe in parallel."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from planner_exec.budget import DEFAULT_DOLLARS, Budget, LimitReached
+from planner_exec.budget import Budget, LimitReached
 from planner_exec.environment import Tool
 from planner_exec.errors import InputError
 from planner_exec.messages import Message
@@ -97,12 +97,11 @@ class Meter:
     def share(self, fraction: float) -> Iterator[None]:
         """Hold the calls inside to a fraction of what is left of the budget."""
         whole = self._budget
-        dollars = DEFAULT_DOLLARS if whole.cost is None else whole.cost
         self._budget = replace(
             whole,
             turns=self.turns + math.ceil((whole.turns - self.turns) * fraction),
             tokens=whole.tokens and self._tokens + int((whole.tokens - self._tokens) * fraction),
-            cost=self._dollars + (dollars - self._dollars) * fraction,
+            cost=self._dollars + (whole.dollars - self._dollars) * fraction,
         )
         try:
             yield
@@ -135,7 +134,7 @@ class Meter:
         most_tokens = self._budget.tokens
         if most_tokens is not None and self._tokens + usage.tokens > most_tokens:
             return LimitReached("max_tokens", f"another turn would pass {most_tokens:,} tokens")
-        most_dollars = DEFAULT_DOLLARS if self._budget.cost is None else self._budget.cost
+        most_dollars = self._budget.dollars
         if self._dollars + (usage.cost or 0) > most_dollars:
             return LimitReached("max_cost", f"another turn could pass ${most_dollars:g}")
         return None

@@ -3,9 +3,7 @@
 import base64
 import gzip
 import hashlib
-import threading
 import zlib
-from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,6 +11,8 @@ from types import FunctionType
 
 import tiktoken
 from tiktoken_ext.openai_public import o200k_base
+
+from planner_exec.threads import Detached
 
 DOWNLOAD_SECONDS = 5.0
 
@@ -51,14 +51,7 @@ def _installed() -> tiktoken.Encoding | None:
 
 
 def _cached_or_downloaded() -> tiktoken.Encoding | None:
-    found: list[tiktoken.Encoding] = []
-
-    def fetch() -> None:
-        with suppress(Exception):
-            found.append(tiktoken.get_encoding("o200k_base"))
-
-    # tiktoken's download has no timeout, so it runs in a thread that can be left behind.
-    thread = threading.Thread(target=fetch, daemon=True)
-    thread.start()
-    thread.join(DOWNLOAD_SECONDS)
-    return found[0] if found else None
+    # tiktoken's download has no timeout.
+    fetching = Detached(lambda: tiktoken.get_encoding("o200k_base"))
+    succeeded = fetching.ends_within(DOWNLOAD_SECONDS) and not fetching.exception()
+    return fetching.result() if succeeded else None

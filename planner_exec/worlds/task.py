@@ -13,6 +13,7 @@ from planner_exec import blocking
 from planner_exec.environment import Action, Environment, Outcome, Parameter, Tool, View
 from planner_exec.errors import InputError, WorldFailed, unknown
 from planner_exec.text import one_line
+from planner_exec.threads import Detached
 from planner_exec.worlds.functions import Function, as_function
 
 __all__ = ["Function", "Task"]
@@ -103,7 +104,7 @@ class Task(Environment):
         if inspect.iscoroutinefunction(function.call):
             running = blocking.start_tool(function.call(**arguments))
         else:
-            running = blocking.start_thread(lambda: function.call(**arguments))
+            running = Detached(lambda: function.call(**arguments))
         if not wait([running], self._timeout).done:
             running.cancel()
             return Outcome(False, f"{function.tool.name} took more than {self._timeout:g} s.")
