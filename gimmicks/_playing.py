@@ -8,7 +8,8 @@ def played_out(gimmick: Gimmick, seed: int) -> list[Action]:
     mechanism = gimmick.mechanism("en")
     mechanism.reset(seed)
     brief = Brief(mechanism.view())
-    moves = next(iter(gimmick.specialists.values()))(brief)
+    algorithm = next(one for one in gimmick.specialists.values() if callable(one))
+    moves = algorithm(brief)
     try:
         actions = [next(moves)]
         while not (outcome := mechanism.step(actions[-1])).won:

@@ -22,15 +22,17 @@ if TYPE_CHECKING:
         View,
     )
     from planner_exec.errors import InputError
-    from planner_exec.gimmick import Gimmick
+    from planner_exec.gimmick import Course, Gimmick
     from planner_exec.models.prices import Price
     from planner_exec.playtesting.personas import Persona
     from planner_exec.playtesting.playtest import Playtest, playtest
+    from planner_exec.policy import Policy
     from planner_exec.reports.comparison import Comparison
     from planner_exec.reports.run import Run
     from planner_exec.runner import Agent
     from planner_exec.sweep import compare
     from planner_exec.trace.events import Step
+    from planner_exec.training.trainer import train
     from planner_exec.worlds.conformance import check_gimmick
     from planner_exec.worlds.escape.checking import Verdict, check
     from planner_exec.worlds.escape.generating import generate_stage
@@ -46,6 +48,7 @@ _HOMES = {
     "Brief": "environment",
     "Budget": "budget",
     "Comparison": "reports.comparison",
+    "Course": "gimmick",
     "Environment": "environment",
     "Gimmick": "gimmick",
     "InputError": "errors",
@@ -55,6 +58,7 @@ _HOMES = {
     "Parameter": "environment",
     "Persona": "playtesting.personas",
     "Playtest": "playtesting.playtest",
+    "Policy": "policy",
     "Price": "models.prices",
     "Run": "reports.run",
     "Stage": "worlds.escape.stage",
@@ -69,6 +73,7 @@ _HOMES = {
     "generate_stage": "worlds.escape.generating",
     "load_stage": "worlds.escape.loading",
     "playtest": "playtesting.playtest",
+    "train": "training.trainer",
 }
 
 __all__ = [
@@ -77,6 +82,7 @@ __all__ = [
     "Brief",
     "Budget",
     "Comparison",
+    "Course",
     "Environment",
     "Gimmick",
     "InputError",
@@ -86,6 +92,7 @@ __all__ = [
     "Parameter",
     "Persona",
     "Playtest",
+    "Policy",
     "Price",
     "Run",
     "Stage",
@@ -100,6 +107,7 @@ __all__ = [
     "generate_stage",
     "load_stage",
     "playtest",
+    "train",
 ]
 
 

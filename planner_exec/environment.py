@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
 
 from planner_exec.text import name_key
 
@@ -72,6 +72,13 @@ class View:
     gimmicks: tuple["Contraption", ...] = ()
     notes: tuple[str, ...] = ()
     """A few lines that the world keeps for the player about the present place."""
+    data: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """For algorithms, as JSON values: what the text has told a player, and nothing more."""
+
+    @property
+    def lone_gimmick(self) -> "Contraption | None":
+        """The gimmick, where working it is all that can be done."""
+        return self.gimmicks[0] if len(self.gimmicks) == 1 and not self.tools else None
 
     def with_gimmick_tools(self) -> "View":
         """For a player who works the gimmicks directly instead of handing them to specialists."""
@@ -158,6 +165,13 @@ class Brief:
 Moves = Generator[Action, Outcome, str | None]
 """Yields actions and is sent their outcomes. To give up, it returns what it lacks."""
 Algorithm = Callable[[Brief], Moves]
+MODEL = "model"
+"""The specialist that every gimmick has."""
+
+
+class Specialist(NamedTuple):
+    name: str
+    algorithm: Algorithm
 
 
 class Environment(ABC):
@@ -183,8 +197,8 @@ class Environment(ABC):
         """The actions of one of the view's macros. Each is done before the next is asked for."""
         raise NotImplementedError(f"{self.name} offers the macro {macro.tool} but has no expand()")
 
-    def algorithms(self) -> Mapping[str, Mapping[str, Algorithm]]:
-        """For each kind of gimmick in the world, its algorithms by name, the default first."""
+    def specialists(self, choices: Mapping[str, str]) -> Mapping[str, Specialist]:
+        """Who plays each gimmick, given the user's choices by kind. The model plays the rest."""
         return {}
 
     def definition(self) -> dict[str, Any] | None:

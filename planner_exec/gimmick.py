@@ -1,12 +1,41 @@
 """The plugin contract: a configuration, a mechanism, and specialists that can play it."""
 
+import json
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
 from planner_exec.environment import Action, Algorithm, Environment
+from planner_exec.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from planner_exec.policy import Policy
+
+
+@dataclass(frozen=True, kw_only=True)
+class Course:
+    """How a policy learns to play a gimmick."""
+
+    algorithm: Literal["ppo", "dqn"]
+    environment: Callable[[], Any]
+    """Gives a Gymnasium environment with flat features and discrete actions. The last `info` of
+    an episode holds `is_success`."""
+    signature: str
+    """Names what the features and actions mean, so that a policy for others is refused."""
+    steps: int
+    hidden: Sequence[int] = (64, 64)
+    copies: int = 1
+    """Environments that are stepped side by side."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """Arguments for the algorithm's class in Stable-Baselines3."""
+    teacher: Callable[[Any], int] | None = None
+    """Chooses an action in an environment. Its episodes fill a DQN's replay buffer first."""
+    teacher_episodes: int = 100
 
 
 class Gimmick(BaseModel, ABC):
@@ -19,8 +48,10 @@ class Gimmick(BaseModel, ABC):
 
     kind: ClassVar[str]
     """The name that stages and the entry point use."""
-    specialists: ClassVar[Mapping[str, Algorithm]] = {}
-    """Algorithms by name; the first is the default. Every gimmick also has `model`."""
+    specialists: ClassVar[Mapping[str, Algorithm | Path]] = {}
+    """Algorithms and policy files by name, the default first. Every gimmick also has `model`."""
+    main_setting: ClassVar[str] = ""
+    """The field that `KIND:ARGUMENT` can set without naming it."""
 
     @abstractmethod
     def mechanism(self, language: str) -> Environment:
@@ -41,3 +72,27 @@ class Gimmick(BaseModel, ABC):
     def failure_is_permanent(self) -> bool:
         """Whether a mechanism that ends unsolved stays so. If not, it resets with the next seed."""
         return False
+
+    def course(self) -> Course:
+        """Override this and `guided_by` to let `train` make specialists."""
+        raise NotImplementedError
+
+    def guided_by(self, policy: "Policy") -> Algorithm:
+        """The specialist that follows a policy. Raises ValueError if the policy does not fit."""
+        raise ValueError(f"{self.kind} takes no trained policy")
+
+    @classmethod
+    def from_argument(cls, argument: str) -> Self:
+        """The gimmick that `KIND:name=value,name=value` stands for."""
+        main, *pairs = re.split(r"(?:^|,)\s*(\w+)=", argument)
+        if main and not cls.main_setting:
+            raise InputError("its settings are written name=value,name=value")
+        settings: dict[str, Any] = {cls.main_setting: main} if main else {}
+        for name, value in zip(pairs[::2], pairs[1::2], strict=True):
+            if name not in cls.model_fields:
+                raise InputError(unknown("setting", name, cls.model_fields))
+            try:
+                settings[name] = json.loads(value)
+            except ValueError:
+                settings[name] = value
+        return cls.model_validate(settings)

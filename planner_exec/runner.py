@@ -4,14 +4,13 @@ from collections.abc import AsyncGenerator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, aclosing, closing, contextmanager
 from dataclasses import asdict, replace
 from math import inf
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
 from planner_exec import blocking
 from planner_exec.agent.episode import Episode
 from planner_exec.agent.settings import Settings
-from planner_exec.agent.specialist import check_choices
 from planner_exec.agent.strategies import Graph, compiled
 from planner_exec.budget import Budget
 from planner_exec.errors import InputError
@@ -24,6 +23,8 @@ from planner_exec.reports.run import Run
 from planner_exec.trace.events import End, Event, Start
 from planner_exec.trace.writing import Trace
 from planner_exec.worlds import Playable, open_world
+
+Choice = str | PathLike[str]
 
 
 class Agent:
@@ -38,8 +39,8 @@ class Agent:
         memory_model: The model that distils and summarises, if not `model`.
         memory_tokens: How much remembered text the planner is shown.
         strong_model: Takes over from `model` while turns get nowhere.
-        specialist: Who plays gimmicks: `model` or an algorithm's name, for all or by kind.
-            Left out, each gimmick's first algorithm does, and the model if that gives up.
+        specialist: Who plays gimmicks: `model`, an algorithm's name or a saved policy's path, for
+            all or by kind. Left out, its first algorithm does, then the model if that gives up.
         base_url: Any server that speaks the OpenAI protocol. It serves every role.
         timeout: Seconds that one request may take: 120, or a day for a relay.
         max_output_tokens: The longest reply, reasoning included.
@@ -60,7 +61,7 @@ class Agent:
         memory_model: ModelChoice | None = None,
         memory_tokens: int = Settings.memory_tokens,
         strong_model: ModelChoice | None = None,
-        specialist: str | Mapping[str, str] | None = None,
+        specialist: Choice | Mapping[str, Choice] | None = None,
         base_url: str | None = None,
         timeout: float | None = None,
         max_output_tokens: int = Settings.max_output_tokens,
@@ -81,12 +82,13 @@ class Agent:
             player=player,
             cache_objects=bool(cache),
         )
+        by_kind = specialist if isinstance(specialist, Mapping) else {"": specialist}
         self._settings = Settings(
             budget=budget or Budget(),
             max_output_tokens=max_output_tokens,
             memory=memory or (Settings.memory if memory_model is None else "model"),
             memory_tokens=memory_tokens,
-            specialists={"": specialist} if isinstance(specialist, str) else dict(specialist or {}),
+            specialists={kind: fspath(choice) for kind, choice in by_kind.items() if choice},
         )
         self._open_models(seed=0)  # so that bad settings fail here, not in the middle of a sweep
 
@@ -124,7 +126,7 @@ class Agent:
         with ExitStack() as stack:
             world = stack.enter_context(closing(open_world(stage)))
             world.reset(seed)
-            check_choices(settings.specialists, world.algorithms())
+            specialists = world.specialists(settings.specialists)
             cache = self._open_cache(models.values(), stack)
             start = Start(
                 stage=world.name,
@@ -147,7 +149,7 @@ class Agent:
                 sample=seed,
                 cache=cache,
             )
-            episode = Episode(world, models, meter, settings, trace)
+            episode = Episode(world, models, meter, settings, trace, specialists)
             try:
                 yield episode
             except Exception as error:

@@ -14,7 +14,7 @@ from planner_exec.agent.memory import Memory
 from planner_exec.agent.progress import Progress
 from planner_exec.agent.settings import Settings
 from planner_exec.budget import LimitReached
-from planner_exec.environment import Action, Environment, Outcome, Tool, View
+from planner_exec.environment import Action, Environment, Outcome, Specialist, Tool, View
 from planner_exec.messages import Message
 from planner_exec.models.base import Model
 from planner_exec.models.faults import ModelFailed
@@ -45,6 +45,8 @@ class Episode:
     meter: Meter
     settings: Settings
     trace: Trace
+    specialists: Mapping[str, Specialist]
+    """By gimmick. The model plays any other."""
 
     def __post_init__(self) -> None:
         self.view = self.world.view()

@@ -10,7 +10,7 @@ from planner_exec.agent import prompts
 from planner_exec.agent.context import ContextVariables
 from planner_exec.agent.episode import Episode
 from planner_exec.agent.executor import Execution
-from planner_exec.agent.plan.model import Plan
+from planner_exec.agent.plan.model import SOLVE, Call, Plan, PlanStep
 from planner_exec.agent.plan.parsing import parse_plan
 from planner_exec.agent.specialist import hand_off
 from planner_exec.trace.events import Unparsed
@@ -45,6 +45,9 @@ async def memory(state: State, runtime: Runtime[Episode]) -> State:
 async def planner(state: State, runtime: Runtime[Episode]) -> State:
     """One model call for many steps. What cannot be read goes back once, with the reason."""
     episode = runtime.context
+    if gimmick := episode.view.lone_gimmick:  # with one thing to do, there is no plan to pay for
+        plan = Plan([PlanStep(1, (Call(SOLVE, (gimmick.name,)),), SOLVE.name)])
+        return {"plan": plan, "execution": Execution(plan.steps)}
     tester = episode.settings.playtesting
     messages = prompts.planning(episode.view, state["context"], tester)
     plan = Plan()

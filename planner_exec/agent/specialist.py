@@ -1,6 +1,6 @@
 """Handing a gimmick to a specialist: an algorithm if there is one, and else the model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
@@ -12,25 +12,12 @@ from planner_exec.agent.episode import Episode, Motive
 from planner_exec.agent.history import Policy
 from planner_exec.agent.plan.parsing import excerpt
 from planner_exec.agent.tool_loop import tool_loop_graph
-from planner_exec.environment import Action, Algorithm, Brief, Contraption, Outcome, Tool
-from planner_exec.errors import InputError, unknown
+from planner_exec.environment import MODEL, Action, Algorithm, Brief, Contraption, Outcome, Tool
 from planner_exec.guard import PluginFault, guarded
 from planner_exec.messages import Message
 from planner_exec.trace.events import Fact, HandOff, Reply
 
-MODEL = "model"
 BUDGET_SHARE = 0.25
-
-Algorithms = Mapping[str, Mapping[str, Algorithm]]
-
-
-def check_choices(choices: Mapping[str, str], algorithms: Algorithms) -> None:
-    """A choice for a gimmick that the world lacks is no mistake, since sweeps mix worlds."""
-    for kind, choice in choices.items():
-        kinds = [k for k in algorithms if kind in ("", k)]
-        known = dict.fromkeys([*(name for k in kinds for name in algorithms[k]), MODEL])
-        if kinds and choice not in known:
-            raise InputError(unknown("specialist", choice, known))
 
 
 async def hand_off(name: str, episode: Episode) -> Outcome:
@@ -42,20 +29,18 @@ async def hand_off(name: str, episode: Episode) -> Outcome:
         return Outcome(False, gimmick.lacks)
     facts = episode.memory.briefing(f"{name} {gimmick.view.task}")
     facts += (episode.disclosed[name],) if name in episode.disclosed else ()
-    algorithms = episode.world.algorithms().get(gimmick.kind, {})
-    choices = episode.settings.specialists
-    choice = choices.get(gimmick.kind) or choices.get("", "")
-    if choice != MODEL and choice not in algorithms:
-        choice = next(iter(algorithms), MODEL)
+    appointed = episode.specialists.get(name)
+    is_alone = episode.view.lone_gimmick is not None
+    share = 1.0 if is_alone else BUDGET_SHARE
 
     reports = []
-    for specialist in dict.fromkeys([choice, MODEL]):
-        with episode.meter.share(BUDGET_SHARE):
-            task = _Task.open(episode, name, specialist, facts)
-            if specialist == MODEL:
-                await _model_loop().ainvoke({}, context=task)
+    for specialist, algorithm in filter(None, [appointed, (MODEL, None)]):
+        with episode.meter.share(share):
+            task = _Task.open(episode, name, specialist, facts, share)
+            if algorithm:
+                _run_algorithm(algorithm, task)
             else:
-                _run_algorithm(algorithms[specialist], task)
+                await _model_loop().ainvoke({}, context=task)
         assert task.end
         solved = task.end.reason == "won"
         reports.append(excerpt(task.end.detail, 300))
@@ -65,6 +50,8 @@ async def hand_off(name: str, episode: Episode) -> Outcome:
         gimmick = _in_view(name, episode)
         if episode.over or gimmick is None or gimmick.lacks:
             break
+    if is_alone and task.end:
+        episode.stop(task.end.reason, task.end.detail)
     return Outcome(False, " / ".join(dict.fromkeys(reports)))
 
 
@@ -80,20 +67,23 @@ class _Task(Episode):
     gimmick: Contraption
     specialist: str
     facts: Sequence[Fact]
+    share: float
 
     @classmethod
-    def open(cls, outer: Episode, name: str, specialist: str, facts: Sequence[Fact]) -> "_Task":
+    def open(
+        cls, outer: Episode, name: str, specialist: str, facts: Sequence[Fact], share: float
+    ) -> "_Task":
         gimmick = _in_view(name, outer)
         assert gimmick
         shared = (outer.world, outer.models, outer.meter, outer.settings, outer.trace)
-        return cls(*shared, outer, gimmick, specialist, facts)
+        return cls(*shared, {}, outer, gimmick, specialist, facts, share)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.view = self.gimmick.view
         self.last_outcome = Outcome(False, "")
         left = self.outer.actions_left
-        self.actions_left = max(min(left, 1), int(left * BUDGET_SHARE))
+        self.actions_left = max(min(left, 1), int(left * self.share))
 
     def opening(self) -> list[Message]:
         return prompts.specialist_opening(replace(self.state(), facts=(*self.facts,)))
@@ -109,7 +99,7 @@ class _Task(Episode):
     def stop(self, reason: str, detail: str = "") -> None:
         if reason == "model_error":
             self.outer.stop(reason, detail)
-        elif reason.startswith("max_"):
+        elif reason.startswith("max_") and self.share < 1:
             detail = f"The {self.gimmick.kind} specialist ran out of its share of the budget."
         elif reason == "no_progress":
             detail = f"The {self.gimmick.kind} specialist was getting nowhere."

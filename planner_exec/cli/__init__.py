@@ -15,6 +15,7 @@ from planner_exec.cli import (
     replaying,
     reporting,
     serving,
+    training,
 )
 from planner_exec.cli.terminal import Exit, complain, stray_output_to_stderr
 from planner_exec.errors import InputError
@@ -35,6 +36,7 @@ app.command()(checking.check)
 app.command()(generating.generate)
 app.command()(person.play)
 app.command()(serving.serve)
+app.command()(training.train)
 app.command()(plugins.gimmicks)
 app.command()(plugins.new_gimmick)
 

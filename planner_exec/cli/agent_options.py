@@ -32,6 +32,11 @@ def read_prices(entries: list[str] | None) -> dict[str, Price]:
     return prices
 
 
+def _by_kind(choice: str) -> tuple[str, str]:
+    kind, _, name = choice.partition("=")
+    return (kind, name) if name and Path(kind).name == kind else ("", choice)
+
+
 def _agent_options(
     model: Annotated[str, Option(help="offline, openai:NAME or relay:DIR.")] = "offline",
     memory_model: Annotated[str | None, Option(help="A cheaper model to distil with.")] = None,
@@ -39,7 +44,8 @@ def _agent_options(
     specialist: Annotated[
         list[str] | None,
         Option(
-            metavar="[KIND=]NAME", help="Who plays gimmicks: model, or an algorithm. Repeatable."
+            metavar="[KIND=]NAME",
+            help="Who plays gimmicks: model, an algorithm, or a saved policy. Repeatable.",
         ),
     ] = None,
     player: Annotated[str | None, Option(help="Who answers a relay, for reports.")] = None,
@@ -72,7 +78,7 @@ def _agent_options(
         "model": model,
         "memory_model": memory_model,
         "strong_model": strong_model,
-        "specialist": dict(choice.rpartition("=")[::2] for choice in specialist or []),
+        "specialist": dict(map(_by_kind, specialist or [])),
         "player": player,
         "prices": read_prices(price),
         "memory": memory,

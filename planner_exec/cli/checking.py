@@ -23,9 +23,10 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Prove that a stage can be won and cannot be ruined, with no model."""
+    from planner_exec.worlds import as_stage
     from planner_exec.worlds.escape.checking import checker
 
-    verdict = checker.check(stage, max_states=max_states or checker.MAX_STATES)
+    verdict = checker.check(as_stage(stage), max_states=max_states or checker.MAX_STATES)
     if chart:
         drawing = verdict.svg() if chart.suffix.lower() == ".svg" else verdict.mermaid()
         try:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from planner_exec.reports.run import Run
 
 DEFAULT_STAGES = ["lab", "lab-ja", "lighthouse", "night-train"]
+_BOTH = "planner,full-history"
 
 SeedOption = Annotated[
     int, Option(help="Seeds the world and the offline player, and names the sample.")
@@ -57,8 +58,9 @@ def bench(
         list[str] | None, Argument(help=f"Names or paths.  [default: {' '.join(DEFAULT_STAGES)}]")
     ] = None,
     strategies: Annotated[
-        str, Option("--strategies", "--strategy", help="Separated by commas.")
-    ] = "planner,full-history",
+        str | None,
+        Option("--strategies", "--strategy", help=f"Separated by commas.  [default: {_BOTH}]"),
+    ] = None,
     runs: Annotated[int, Option(help="Runs of each stage under each strategy.")] = 1,
     workers: Annotated[int, Option(help="Runs at a time.")] = 1,
     seed: SeedOption = 0,
@@ -68,10 +70,15 @@ def bench(
     """Compare turns and tokens per stage across strategies."""
     from planner_exec.cli.progress import progress
     from planner_exec.sweep import compare
+    from planner_exec.worlds import names_a_gimmick
 
     if price_as:
         required_pricing(price_as, options["prices"])  # before anything is spent
     stages = stages or DEFAULT_STAGES
+    if strategies is None:
+        # To name a specialist for gimmicks alone is to measure it, and baselines use none.
+        is_a_trial = options["specialist"] and all(map(names_a_gimmick, stages))
+        strategies = "planner" if is_a_trial else _BOTH
     names = list(dict.fromkeys(filter(None, map(str.strip, strategies.split(",")))))
     with progress(total=len(stages) * len(names) * runs) as on_event:
         comparison = compare(

@@ -3,9 +3,10 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Self
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from planner_exec.reports.display import dollars
 from planner_exec.reports.run import Run
@@ -14,19 +15,35 @@ from planner_exec.trace.events import Event, Reply
 from planner_exec.usage import Usage
 
 
+class Bar:
+    """A live bar on a terminal, and nothing elsewhere."""
+
+    def __init__(self) -> None:
+        self._bar = Progress(
+            BarColumn(bar_width=20),
+            TimeElapsedColumn(),
+            TextColumn("{task.description}", markup=False),
+            console=Console(stderr=True),
+            transient=True,
+        )
+        self._task = self._bar.add_task("starting", total=None)
+
+    def __enter__(self) -> Self:
+        if sys.stderr.isatty():
+            self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if sys.stderr.isatty():
+            self._bar.stop()
+
+    def update(self, done: int, total: int, text: str) -> None:
+        self._bar.update(self._task, completed=done, total=total, description=text)
+
+
 @contextmanager
 def progress(total: int) -> Iterator[Callable[[Event | Run], None]]:
-    """A live bar on a terminal; elsewhere, one line per finished run."""
-    live = sys.stderr.isatty()
-    bar = Progress(
-        BarColumn(bar_width=20),
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-        TextColumn("{task.description}", markup=False),
-        console=Console(stderr=True),
-        transient=True,
-    )
-    task = bar.add_task("starting", total=total)
+    """A bar on a terminal; elsewhere, one line per finished run."""
     spent, finished = Usage(), 0
 
     def on_event(event: Event | Run) -> None:
@@ -38,13 +55,10 @@ def progress(total: int) -> Iterator[Callable[[Event | Run], None]]:
         else:
             return
         so_far = f"so far {spent.tokens:,} tokens, cost {dollars(spent.cost)}"
-        bar.update(task, completed=finished, description=so_far)
-        if isinstance(event, Run) and not live:
+        bar.update(finished, total, f"{finished}/{total} {so_far}")
+        if isinstance(event, Run) and not sys.stderr.isatty():
             line = f"[{finished}/{total}] {event.stage}, {event.strategy}: {event.stop_reason}"
             print(printable(f"{line}; {so_far}"), file=sys.stderr)
 
-    if live:
-        with bar:
-            yield on_event
-    else:
+    with Bar() as bar:
         yield on_event

@@ -4,12 +4,12 @@ from importlib import import_module
 from os import PathLike
 
 from planner_exec.environment import Environment
-from planner_exec.errors import InputError
 from planner_exec.gimmick import Gimmick
+from planner_exec.worlds.alone import LoneGimmick, named_gimmick, stage_of
 from planner_exec.worlds.escape.engine import EscapeGame
 from planner_exec.worlds.escape.loading import load_stage
-from planner_exec.worlds.escape.stage import GOAL, Stage
-from planner_exec.worlds.plugins import find_gimmick
+from planner_exec.worlds.escape.stage import Stage
+from planner_exec.worlds.plugins import installed_kinds
 
 Playable = Environment | Stage | Gimmick | str | PathLike[str]
 
@@ -25,31 +25,26 @@ _KINDS = {
 def open_world(source: Playable) -> Environment:
     if isinstance(source, Environment):
         return source
-    if isinstance(source, Gimmick):
-        return EscapeGame(stage_of(source))
     if isinstance(source, str) and source.partition(":")[0] in _KINDS and ":" in source:
         kind, _, argument = source.partition(":")
         module, _, opener = _KINDS[kind].rpartition(".")
         world: Environment = getattr(import_module(f"{__name__}.{module}"), opener)(argument)
         return world
-    if isinstance(source, str) and source.endswith(":"):
-        return EscapeGame(stage_of(_with_defaults(find_gimmick(source[:-1]))))
-    return EscapeGame(source if isinstance(source, Stage) else load_stage(source))
+    found = _resolved(source)
+    return LoneGimmick(found) if isinstance(found, Gimmick) else EscapeGame(found)
 
 
-def _with_defaults(plugin: type[Gimmick]) -> Gimmick:
-    try:
-        return plugin()
-    except ValueError:
-        raise InputError(f"{plugin.kind} has no default configuration; put it in a stage") from None
+def as_stage(source: Stage | Gimmick | str | PathLike[str]) -> Stage:
+    found = _resolved(source)
+    return stage_of(found) if isinstance(found, Gimmick) else found
 
 
-def stage_of(gimmick: Gimmick) -> Stage:
-    """A gimmick alone: a stage of one object, won by solving it."""
-    attachment = {"type": gimmick.kind, "config": gimmick.model_dump(), "item to retrieve": GOAL}
-    fields = {
-        "name": gimmick.kind,
-        "room_state": f"Solve the {gimmick.kind}.",
-        "object_definitions": [{"name": gimmick.kind, "gimmick": attachment}],
-    }
-    return Stage.model_validate(fields).using(type(gimmick))
+def names_a_gimmick(source: str) -> bool:
+    kind, colon, argument = source.partition(":")
+    return bool(colon) and kind not in _KINDS and (not argument or kind in installed_kinds())
+
+
+def _resolved(source: Stage | Gimmick | str | PathLike[str]) -> Stage | Gimmick:
+    if isinstance(source, str) and names_a_gimmick(source):
+        return named_gimmick(*source.split(":", 1))
+    return source if isinstance(source, Stage | Gimmick) else load_stage(source)

@@ -8,13 +8,14 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from planner_exec.environment import Action, Algorithm, Brief, Outcome, Parameter, View
+from planner_exec.environment import Action, Brief, Outcome, Parameter, View
 from planner_exec.errors import InputError
 from planner_exec.gimmick import Gimmick
 from planner_exec.guard import PluginFault, guarded
 from planner_exec.notation import written
 from planner_exec.worlds.escape.checking.gimmicks import SEEDS, Flaw, StrictMachine
 from planner_exec.worlds.escape.phrases import PHRASES
+from planner_exec.worlds.specialists import specialist
 
 _MOST_MOVES = 2000
 _RANDOM_MOVES = 60
@@ -49,8 +50,8 @@ def check_gimmick(gimmick: Gimmick) -> None:
         "determinism": _repeats_itself,
         "bad arguments": _shrugs_off_bad_arguments,
     }
-    for name, algorithm in gimmick.specialists.items():
-        checks[f"specialist {name}"] = partial(_comes_to_an_end, algorithm)
+    for name in gimmick.specialists:
+        checks[f"specialist {name}"] = partial(_comes_to_an_end, name)
     failures: dict[str, str] = {}
     for name, check in checks.items():
         try:
@@ -98,8 +99,14 @@ def _shrugs_off_bad_arguments(machine: StrictMachine) -> None:
                 raise Flaw(f"{_brief(bad)} was refused, yet it changed something")
 
 
-def _comes_to_an_end(algorithm: Algorithm, machine: StrictMachine) -> None:
+def _comes_to_an_end(name: str, machine: StrictMachine) -> None:
     """It has read no clue, so it need not win."""
+    try:
+        algorithm = specialist(machine.gimmick, name).algorithm
+    except InputError as error:
+        if isinstance(error.__cause__, PluginFault):
+            return  # a bundled policy need not suit every configuration
+        raise Flaw(str(error)) from error
     brief = Brief(machine.view)
     moves = guarded("it", lambda: algorithm(brief))
 
@@ -117,7 +124,7 @@ def _comes_to_an_end(algorithm: Algorithm, machine: StrictMachine) -> None:
         if not isinstance(action, Action):
             raise Flaw(f"it yielded {action!r}, which is not an Action")
         [(outcome, brief.view)] = _played(machine, [action])
-        if outcome.won or machine.ruined:
+        if outcome.won or outcome.done:
             return
     raise Flaw(f"it neither won nor gave up in {_MOST_MOVES:,} moves")
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any, Protocol, runtime_checkable
 
-from planner_exec.environment import Action, Algorithm, Environment, Outcome, Parameter, Tool, View
+from planner_exec.environment import Action, Environment, Outcome, Parameter, Specialist, Tool, View
 from planner_exec.errors import unknown
 from planner_exec.notation import written
 from planner_exec.text import find_name, name_key, one_line
@@ -101,8 +101,8 @@ class PlaceNotes(Environment):
             if self._here() != expected:
                 return
 
-    def algorithms(self) -> Mapping[str, Mapping[str, Algorithm]]:
-        return self.world.algorithms()
+    def specialists(self, choices: Mapping[str, str]) -> Mapping[str, Specialist]:
+        return self.world.specialists(choices)
 
     def definition(self) -> dict[str, Any] | None:
         return self.world.definition()

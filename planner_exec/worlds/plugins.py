@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from importlib.metadata import EntryPoint, entry_points
 
+from pydantic import ValidationError
+
 from planner_exec.errors import InputError, unknown
 from planner_exec.gimmick import Gimmick
 from planner_exec.guard import PluginFault, guarded
@@ -27,6 +29,16 @@ def find_gimmick(kind: str, given: Iterable[type[Gimmick]] = ()) -> type[Gimmick
     if not claims:
         raise InputError(unknown("gimmick", kind, [*installed_kinds(), *(p.kind for p in plugins)]))
     return objects[0] if objects else _load(entries[0])
+
+
+def explained(fault: PluginFault, *within: str) -> str:
+    """Why a plugin refused its settings, worded to follow a mention of them."""
+    error = fault.__cause__
+    if not isinstance(error, ValidationError):
+        return f": {error if isinstance(error, InputError) else fault}"
+    first = error.errors()[0]
+    place = ".".join(map(str, (*within, *first["loc"])))
+    return f"{place and ', at '}{place}: {first['msg'].removeprefix('Value error, ')}"
 
 
 def _origin(entry: EntryPoint) -> str:

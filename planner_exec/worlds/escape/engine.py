@@ -6,10 +6,10 @@ from typing import Any
 
 from planner_exec.environment import (
     Action,
-    Algorithm,
     Contraption,
     Environment,
     Outcome,
+    Specialist,
     Tool,
     View,
 )
@@ -19,12 +19,14 @@ from planner_exec.text import find_name
 from planner_exec.worlds.escape.machine import Machine, configure
 from planner_exec.worlds.escape.rules import FAIL, SOLVE, TOOLS, Rules
 from planner_exec.worlds.escape.stage import Stage
+from planner_exec.worlds.specialists import appoint
 
 _EXAMINE_NEW = Tool("examine_new", "Examine all that is new. End with it.")
 
 
 class EscapeGame(Environment):
     deterministic = True
+    _second_chances = True
 
     def __init__(self, stage: Stage) -> None:
         self.name = stage.name
@@ -44,7 +46,10 @@ class EscapeGame(Environment):
         self._examined: set[str | None] = set()
         language = self._stage.spoken_language
         try:
-            self._machines = {n: Machine(g, language, seed) for n, g in self._gimmicks.items()}
+            self._machines = {
+                name: Machine(gimmick, language, seed, second_chances=self._second_chances)
+                for name, gimmick in self._gimmicks.items()
+            }
         except PluginFault as fault:
             raise InputError(f"{self.name}: {fault}") from fault
         self._prefixes = _tool_prefixes(self._machines)
@@ -63,12 +68,12 @@ class EscapeGame(Environment):
         for contraption in self._contraptions():
             if (inner := contraption.inner(action)) and not self.state.won:
                 return self._operate(contraption, inner)
-        if action.tool not in (tool.name for tool in TOOLS):
-            return Outcome(False, self._rules.bad_action(self.view().with_gimmick_tools().tools))
-        visible = self.state.visible
+        view = self.view()
+        if view.tool(action.tool) is None:
+            return Outcome(False, self._rules.bad_action(view.with_gimmick_tools().tools))
         self.state, outcome = self._rules.apply(self.state, action)
         if outcome.ok and action.tool == "examine":
-            self._examined.add(find_name(action.args[0], visible))
+            self._examined.add(find_name(action.args[0], view.visible))
         return outcome
 
     def step_as_designer(self, action: Action) -> Outcome:
@@ -87,8 +92,8 @@ class EscapeGame(Environment):
         while new := [name for name in self.state.visible if name not in self._examined]:
             yield Action("examine", (new[0],))
 
-    def algorithms(self) -> Mapping[str, Mapping[str, Algorithm]]:
-        return {gimmick.kind: gimmick.specialists for gimmick in self._gimmicks.values()}
+    def specialists(self, choices: Mapping[str, str]) -> Mapping[str, Specialist]:
+        return appoint(self._gimmicks, choices)
 
     def definition(self) -> dict[str, Any]:
         return self._stage.to_json()

@@ -5,8 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from pydantic import ValidationError
-
 from planner_exec.environment import Action, Environment, Outcome, Parameter, View
 from planner_exec.errors import InputError
 from planner_exec.gimmick import Gimmick
@@ -14,7 +12,7 @@ from planner_exec.guard import PluginFault, guarded
 from planner_exec.notation import signature
 from planner_exec.text import find_name, name_key
 from planner_exec.worlds.escape.stage import StageObject
-from planner_exec.worlds.plugins import find_gimmick
+from planner_exec.worlds.plugins import explained, find_gimmick
 
 T = TypeVar("T")
 
@@ -29,18 +27,17 @@ def configure(thing: StageObject, plugins: Iterable[type[Gimmick]]) -> Gimmick:
     except InputError as error:
         raise InputError(f"{where}: {error}") from error
     except PluginFault as fault:
-        if not isinstance(fault.__cause__, ValidationError):
-            raise InputError(f"{where}: {fault}") from fault
-        first = fault.__cause__.errors()[0]
-        place = ".".join(map(str, ("config", *first["loc"])))
-        raise InputError(f"{where} ({plugin.kind}), at {place}: {first['msg']}") from fault
+        raise InputError(f"{where} ({plugin.kind}){explained(fault, 'config')}") from fault
 
 
 class Machine:
     """Raises `PluginFault` from everything but `step`."""
 
-    def __init__(self, gimmick: Gimmick, language: str, seed: int = 0) -> None:
+    def __init__(
+        self, gimmick: Gimmick, language: str, seed: int = 0, *, second_chances: bool = True
+    ) -> None:
         self.gimmick = gimmick
+        self._second_chances = second_chances
         self.ruined = False
         self._mechanism = self._call(lambda: gimmick.mechanism(language), Environment)
         self.reset(seed)
@@ -60,7 +57,8 @@ class Machine:
             outcome = self._call(lambda: self._mechanism.step(fitted), Outcome)
             self.view = self._call(self._mechanism.view, View)
             if outcome.done and not outcome.won:
-                self.ruined = self._call(lambda: self.gimmick.failure_is_permanent, bool)
+                permanent = self._call(lambda: self.gimmick.failure_is_permanent, bool)
+                self.ruined = permanent or not self._second_chances
                 if not self.ruined:
                     self.reset(self.seed + 1)
         except PluginFault as fault:

@@ -1,0 +1,1 @@
+"""Teaching a policy to play a gimmick."""
