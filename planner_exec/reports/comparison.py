@@ -2,7 +2,8 @@
 
 import csv
 import json
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 REFERENCE_MODEL = "gpt-5"
+_RUNS_LISTED = 3
 
 
 @dataclass(frozen=True, repr=False)
@@ -109,8 +111,21 @@ class Comparison:
             )
         if len(self.runs) > len(self.table()):
             notes.append("Figures are medians over all runs, won or not.")
-        notes += [repr(run) for run in self.runs if not run.won or run.unconfirmed.tokens]
-        return list(dict.fromkeys(notes))
+        return list(dict.fromkeys([*notes, *self._setbacks()]))
+
+    def _setbacks(self) -> Iterator[str]:
+        """Each run that was not won or has unconfirmed spend; many of a kind make one line."""
+        alike: dict[tuple[str, str, str], list[Run]] = defaultdict(list)
+        for run in self.runs:
+            if not run.won or run.unconfirmed.tokens:
+                alike[run.stage, run.strategy, run.stop_reason].append(run)
+        for (_, _, reason), runs in alike.items():
+            if len(runs) <= _RUNS_LISTED:
+                yield from map(repr, runs)
+            else:
+                yield f"{runs[0]!r}. {len(runs) - 1:,} more runs ended as {reason}."
+        if unconfirmed := sum(run.unconfirmed.tokens for run in self.runs):
+            yield f"In all, up to {unconfirmed:,} tokens are unconfirmed."
 
     def __repr__(self) -> str:
         return "\n".join(map(repr, self.runs))
