@@ -155,6 +155,8 @@ class Run:
         }
 
     def notes(self) -> list[str]:
+        if not self.turns:
+            return ["No model was asked."]
         shadow = [shadow_note(self.shadow)] if self.shadow and self.steps else []
         return [*shadow, player_note(self.model, self.usage.counted_by)]
 

@@ -1,5 +1,6 @@
 """Finding gimmicks. A stage names one; only an entry point or the user's own code supplies it."""
 
+import sys
 from collections.abc import Iterable
 from importlib.metadata import EntryPoint, entry_points
 
@@ -21,8 +22,7 @@ def find_gimmick(kind: str, given: Iterable[type[Gimmick]] = ()) -> type[Gimmick
     plugins = list(dict.fromkeys(given))
     objects = [plugin for plugin in plugins if plugin.kind == kind]
     entries = list(entry_points(group=GROUP, name=kind))
-    paths = {f"{plugin.__module__}:{plugin.__qualname__}" for plugin in objects}
-    entries = [entry for entry in entries if entry.value not in paths]
+    entries = [entry for entry in entries if _already_imported(entry) not in objects]
     claims = [*(f"{p.__module__}:{p.__qualname__}" for p in objects), *map(_origin, entries)]
     if len(claims) > 1:
         raise InputError(f"two plugins are both named {kind!r}: {' and '.join(claims)}")
@@ -39,6 +39,11 @@ def explained(fault: PluginFault, *within: str) -> str:
     first = error.errors()[0]
     place = ".".join(map(str, (*within, *first["loc"])))
     return f"{place and ', at '}{place}: {first['msg'].removeprefix('Value error, ')}"
+
+
+def _already_imported(entry: EntryPoint) -> object:
+    """An entry point may name the package that re-exports a class, not the module that has it."""
+    return getattr(sys.modules.get(entry.module), entry.attr or "", None)
 
 
 def _origin(entry: EntryPoint) -> str:

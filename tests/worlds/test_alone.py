@@ -19,7 +19,10 @@ def test_in_a_stage_a_lost_episode_is_followed_by_another():
     model = scripted("solve(hall)", "I cannot tell.", "solve(hall)")
     run = Agent(model).run(stage(door).using(Doors), seed=2)
     assert run.won
-    assert [step.outcome.text for step in run.steps] == ["A cupboard.", "Daylight."]
+    assert [step.outcome.text for step in run.steps] == [
+        "A cupboard.\nOpen the lit door.\n[1.0, 0.0, 0.0]",
+        "Daylight.",
+    ]
 
 
 def test_the_run_ends_when_every_specialist_has_given_up():

@@ -46,6 +46,7 @@ class Machine:
         self.seed = seed
         self._call(lambda: self._mechanism.reset(seed), object)
         self.view = self._call(self._mechanism.view, View)
+        self._opening = self.view.task
 
     def step(self, action: Action) -> Outcome:
         """An outcome that is `done` and not `won` has reset the mechanism, or ruined it."""
@@ -60,7 +61,7 @@ class Machine:
                 permanent = self._call(lambda: self.gimmick.failure_is_permanent, bool)
                 self.ruined = permanent or not self._second_chances
                 if not self.ruined:
-                    self.reset(self.seed + 1)
+                    outcome = self._start_over(outcome)
         except PluginFault as fault:
             return Outcome(False, f"{fault}.")
         return replace(outcome, text=str(outcome.text))
@@ -72,6 +73,13 @@ class Machine:
     def close(self) -> None:
         with suppress(PluginFault):
             self._call(self._mechanism.close, object)
+
+    def _start_over(self, outcome: Outcome) -> Outcome:
+        """A player who reads only outcomes must be told of a new puzzle."""
+        before = self._opening
+        self.reset(self.seed + 1)
+        is_new = self._opening != before
+        return replace(outcome, text=f"{outcome.text}\n{self._opening}") if is_new else outcome
 
     def _call(self, call: Callable[[], T], expected: type) -> T:
         who = f"the plugin {self.gimmick.kind}"
