@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
 from planner_exec.gimmicks.dialogue import features
@@ -26,6 +28,7 @@ class DialogueEnv(gymnasium.Env[Observation, np.int64]):
         self.moves = features.moves(slots)
         self.action_space = gymnasium.spaces.Discrete(len(self.moves))
         self.observation_space = gymnasium.spaces.Box(0, 1, (features.input_count(slots),))
+        self.spec = EnvSpec("planner_exec/Dialogue-v0", partial(DialogueEnv, rules, slot_noises))
         self._conversation: Conversation | None = None
 
     def reset(
