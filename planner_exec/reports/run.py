@@ -93,7 +93,7 @@ class Run:
     @cached_property
     def shadow(self) -> Usage | None:
         """For a planner run, the same actions in the same batches under full history."""
-        if self.strategy != "planner":
+        if self.strategy != "planner" or self._start.view.lone_gimmick:
             return None
         turns = shadow_turns(self._start.view, self.steps)
         return priced(turns, pricing_for(self.model, self._prices), cache=True)
