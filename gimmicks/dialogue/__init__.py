@@ -19,7 +19,6 @@ from planner_exec.gimmicks.dialogue.wording import Language
 
 if TYPE_CHECKING:
     from planner_exec import Policy
-    from planner_exec.gimmicks.dialogue.gym_env import DialogueEnv
 
 
 class Dialogue(Gimmick):
@@ -62,28 +61,23 @@ class Dialogue(Gimmick):
 
     def mechanism(self, language: str) -> Environment:
         spoken = self.language or ("ja" if language == "ja" else "en")
-        return Talk(self._rules(), load(self.domain), spoken, self.speech)
+        return Talk(self.rules(), load(self.domain), spoken, self.speech)
 
     def solution(self, seed: int) -> Sequence[Action]:
         # Sentences in either language are understood, whichever the mechanism speaks.
         voice = load(self.domain).voices[self.language or "en"]
-        moves = winning_moves(self._rules(), seed)
+        moves = winning_moves(self.rules(), seed)
         return [controls.action_for(m, voice.topics, voice.language, self.speech) for m in moves]
-
-    def gym_env(self) -> "DialogueEnv":
-        """The same rules for Gymnasium, always on dialogue acts."""
-        from planner_exec.gimmicks.dialogue.gym_env import DialogueEnv
-
-        return DialogueEnv(self._rules())
 
     def course(self) -> Course:
         from planner_exec.gimmicks.dialogue.course import course
 
-        return course(self._rules())
+        return course(self)
 
     def guided_by(self, policy: "Policy") -> Callable[[Brief], Moves]:
         return partial(players.play, players.greedy(policy, list(load(self.domain).domain.slots)))
 
-    def _rules(self) -> Rules:
+    def rules(self) -> Rules:
+        """What the mechanism, the solution and the Gymnasium environment all play by."""
         noise = Noise(self.slot_noise, self.intent_noise, self.noise_mode)
         return Rules(load(self.domain).domain, self.goal, noise, self.max_turns)

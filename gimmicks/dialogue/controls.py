@@ -27,8 +27,8 @@ _DESCRIPTIONS = {
     _REMARK: Phrase("Make small talk.", "相づちを打つ。"),
     SAY: Phrase("Say one thing, in plain words.", "普通の言葉で一つのことを話す。"),
     NOTES: Phrase(
-        "Free: your notes and their last words, or after a failure the next talk's opening.",
-        "手数を使わずメモと相手の最後の言葉を見る。失敗の後は次の会話の第一声が分かる。",
+        "See your notes and their last words, for free.",
+        "手数を使わずメモと相手の最後の言葉を見る。",
     ),
 }
 

@@ -6,19 +6,18 @@ from typing import Any
 from gymnasium.wrappers import TransformReward
 
 from planner_exec import Course
-from planner_exec.gimmicks.dialogue import features
-from planner_exec.gimmicks.dialogue.conversation import Rules
-from planner_exec.gimmicks.dialogue.gym_env import DialogueEnv
+from planner_exec.gimmicks.dialogue import Dialogue, features
+from planner_exec.gimmicks.dialogue.env import DialogueEnv
 
 # A policy that has never misheard has no reason to learn to ask again.
 _PRACTICE_NOISE = 0.2
 
 
-def course(rules: Rules) -> Course:
+def course(dialogue: Dialogue) -> Course:
     return Course(
         algorithm="dqn",
-        environment=partial(_practice, rules),
-        signature=features.signature(list(rules.domain.slots)),
+        environment=partial(_practice, dialogue),
+        signature=features.signature(list(dialogue.rules().domain.slots)),
         steps=240_000,
         hidden=(80,),
         copies=8,
@@ -39,10 +38,12 @@ def course(rules: Rules) -> Course:
     )
 
 
-def _practice(rules: Rules) -> Any:
-    environment = DialogueEnv(rules, (rules.noise.slot, max(rules.noise.slot, _PRACTICE_NOISE)))
+def _practice(dialogue: Dialogue) -> Any:
+    environment = DialogueEnv(
+        dialogue, (dialogue.slot_noise, max(dialogue.slot_noise, _PRACTICE_NOISE))
+    )
     # DQN's Huber loss expects errors of about 1, and learns slowly from rewards of 80.
-    return TransformReward(environment, lambda reward: float(reward) / rules.max_turns)
+    return TransformReward(environment, lambda reward: float(reward) / dialogue.max_turns)
 
 
 def _by_the_rule(environment: Any) -> int:

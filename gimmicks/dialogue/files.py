@@ -89,7 +89,7 @@ class _TextLoader(yaml.BaseLoader):
     def compose_node(self, parent: Any, index: Any) -> Any:
         # A few aliases of aliases can stand for more than memory holds.
         if self.check_event(yaml.AliasEvent):
-            mark = self.get_mark()  # type: ignore[no-untyped-call]
+            mark = self.get_mark()
             raise yaml.MarkedYAMLError(problem="a domain cannot use aliases", problem_mark=mark)
         return super().compose_node(parent, index)
 

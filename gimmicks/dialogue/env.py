@@ -2,33 +2,42 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
-from planner_exec.gimmicks.dialogue import features
-from planner_exec.gimmicks.dialogue.conversation import Conversation, Rules
+from planner_exec.gimmicks.dialogue import Dialogue, features
+from planner_exec.gimmicks.dialogue.conversation import Conversation
 from planner_exec.gimmicks.dialogue.strategies import rule
 
+ID = "Dialogue-v0"
 Observation = NDArray[np.float32]
 
 
 class DialogueEnv(gymnasium.Env[Observation, np.int64]):
     """`reset(seed=N)` begins the same dialogue as the mechanism's `reset(N)`."""
 
-    def __init__(self, rules: Rules, slot_noises: Sequence[float] = ()) -> None:
-        """Each dialogue draws its slot noise from `slot_noises`, if there are any."""
+    def __init__(
+        self, dialogue: Dialogue | None = None, slot_noises: Sequence[float] = (), **settings: Any
+    ) -> None:
+        """Takes a dialogue, or the settings of one.
+
+        Each episode draws its slot noise from `slot_noises`, if there are any.
+        """
+        if dialogue and settings:
+            raise ValueError("give a dialogue or the settings of one, not both")
+        dialogue = dialogue or Dialogue(**settings)
+        arguments = {"dialogue": dialogue, "slot_noises": slot_noises}
+        self.spec = replace(gymnasium.spec(ID), kwargs=arguments)
+        rules = dialogue.rules()
         varied = [replace(rules, noise=replace(rules.noise, slot=slot)) for slot in slot_noises]
         self._variants = varied or [rules]
         slots = list(rules.domain.slots)
         self.moves = features.moves(slots)
         self.action_space = gymnasium.spaces.Discrete(len(self.moves))
         self.observation_space = gymnasium.spaces.Box(0, 1, (features.input_count(slots),))
-        self.spec = EnvSpec("planner_exec/Dialogue-v0", partial(DialogueEnv, rules, slot_noises))
         self._conversation: Conversation | None = None
 
     def reset(
@@ -61,3 +70,6 @@ class DialogueEnv(gymnasium.Env[Observation, np.int64]):
     @staticmethod
     def _observe(conversation: Conversation) -> Observation:
         return np.array(features.features(conversation.notes()), dtype=np.float32)
+
+
+gymnasium.register(ID, entry_point=f"{__name__}:DialogueEnv")

@@ -4,6 +4,7 @@ from gymnasium.utils.env_checker import check_env
 
 from planner_exec import train
 from planner_exec.gimmicks.dialogue import Dialogue, features
+from planner_exec.gimmicks.dialogue.env import DialogueEnv
 
 NOISY = {"slot_noise": 0.2, "intent_noise": 0.1}
 
@@ -11,12 +12,12 @@ NOISY = {"slot_noise": 0.2, "intent_noise": 0.1}
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("settings", [{}, NOISY])
 def test_gymnasium_finds_nothing_to_warn_of(settings):
-    check_env(Dialogue(**settings).gym_env())
+    check_env(DialogueEnv(**settings))
 
 
 def test_it_plays_the_mechanisms_dialogue(episode):
     gimmick = Dialogue(**NOISY)
-    env, results = gimmick.gym_env(), set()
+    env, results = DialogueEnv(gimmick), set()
     for seed in range(24):
         env.reset(seed=seed)
         total, done = 0, False
@@ -31,7 +32,7 @@ def test_it_plays_the_mechanisms_dialogue(episode):
 
 
 def test_a_step_needs_a_dialogue_and_a_known_action():
-    env = Dialogue().gym_env()
+    env = DialogueEnv()
     with pytest.raises(gymnasium.error.ResetNeeded):
         env.step(0)
     env.reset(seed=0)
@@ -44,7 +45,7 @@ def test_a_step_needs_a_dialogue_and_a_known_action():
 def test_stable_baselines_finds_nothing_to_warn_of():
     from stable_baselines3.common.env_checker import check_env
 
-    check_env(Dialogue(**NOISY).gym_env())
+    check_env(DialogueEnv(**NOISY))
 
 
 @pytest.mark.rl
