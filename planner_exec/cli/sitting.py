@@ -6,7 +6,7 @@ from planner_exec.agent.plan.model import Unreadable
 from planner_exec.cli.terminal import Terminal
 from planner_exec.cli.typed_commands import read_command
 from planner_exec.environment import Action, Contraption, Environment, View
-from planner_exec.notation import description, listed, signature, written
+from planner_exec.notation import listed, signature, written
 from planner_exec.text import is_japanese, name_key
 from planner_exec.trace.events import End, Step
 from planner_exec.trace.writing import Trace
@@ -25,7 +25,8 @@ _ENGLISH = {
     "unreadable": "Not understood ({}). Try help.",
     "won": "You win, in {} actions.",
     "examples": "Type as in: examine OBJECT / use ITEM on OBJECT / combine ITEM with ITEM",
-    "help": "Also: look / journal [WORDS] / help / quit. Tab completes names.\nActions: {}",
+    "help": "Also: look / journal [WORDS] / help / quit. Tab completes names.",
+    "actions": "Actions: {}",
 }
 _JAPANESE = {
     "visible": "見えるもの: {}",
@@ -37,7 +38,8 @@ _JAPANESE = {
     "unreadable": "読み取れない ({})。「ヘルプ」で書き方がわかる。",
     "won": "{} 手でクリア。",
     "examples": "入力の例: ○○を調べる / ○○を△△に使う / ○○と△△を組み合わせる",
-    "help": "ほかに: 見る / 記録 [言葉] / ヘルプ / 終了。Tab で名前を補完できる。\n操作: {}",
+    "help": "ほかに: 見る / 記録 [言葉] / ヘルプ / 終了。Tab で名前を補完できる。",
+    "actions": "操作: {}",
 }
 
 
@@ -67,7 +69,7 @@ class Sitting:
                     self._read_journal("".join(rest))
                 case _:
                     try:
-                        if end := self._act(read_command(line, self._view())):
+                        if end := self._act(read_command(line, self._world.view())):
                             return end
                     except Unreadable as reason:
                         self._say("unreadable", reason)
@@ -97,8 +99,10 @@ class Sitting:
 
     def _describe(self, gimmicks: Iterable[Contraption]) -> None:
         for gimmick in gimmicks:
-            tools = (f"  {signature(tool)} {tool.description}" for tool in gimmick.tools)
-            self._terminal.say("\n".join([description(gimmick), *tools]))
+            tools = (f"  {signature(tool)} {tool.description}" for tool in gimmick.view.tools)
+            lines = (f"{gimmick.name}: {gimmick.view.task}", gimmick.lacks, *tools)
+            self._terminal.say("\n".join(filter(None, lines)))
+            self._list(gimmick.view, "visible", "inventory")
 
     def _view(self) -> View:
         return self._world.view().with_gimmick_tools()
@@ -107,7 +111,9 @@ class Sitting:
         view = self._world.view()
         if view.tool("use_item"):
             self._say("examples", "")
-        self._say("help", ", ".join(map(signature, view.tools)))
+        self._say("help", "")
+        if view.tools:
+            self._say("actions", ", ".join(map(signature, view.tools)))
 
     def _read_journal(self, words: str) -> None:
         entries = [f"{action}: {text}" for text, action in self._journal.items()]

@@ -114,7 +114,7 @@ def test_a_failure_resets_a_gimmick_unless_it_is_permanent():
     assert play(vault(tries=3), PLAN).won
     run = play(vault(tries=2), PLAN, budget=Budget(turns=2))
     assert run.actions == 2
-    assert "It is jammed for good." in prompts(run)[1]
+    assert "There is no second try." in prompts(run)[1]
 
 
 def test_a_baseline_gets_the_tools_directly_and_cannot_use_the_checkers_step():

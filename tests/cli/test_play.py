@@ -8,6 +8,7 @@ from prompt_toolkit.document import Document
 from planner_exec import Run, View, load_stage
 from planner_exec.cli.completion import NameCompleter
 from planner_exec.cli.typed_commands import read_command
+from planner_exec.worlds import open_world
 from planner_exec.worlds.escape.rules import TOOLS
 from support import LAB_PLANS, act, play
 
@@ -89,3 +90,19 @@ def test_an_old_trace_on_an_edited_stage_shows_where_it_first_differs(cli):
     assert result.json["first_changed_effect"]["action"] == ["use_item", "clogged pipe", "tank"]
     assert "before: It looks heavy." in result.err
     assert "now:    Failed: It has no effect." in result.err
+
+
+@pytest.mark.parametrize(
+    ("stage", "line", "action"),
+    [
+        ("store:", "down", ["down", "store"]),
+        ("store:", "down store", ["down", "store"]),
+        ("store:", "walk D2 R1", ["walk", "store", "D2 R1"]),
+        ("dialogue:speech=true", "say Well, how many?", ["say", "dialogue", "Well, how many?"]),
+        ("dialogue:speech=true", "How many?", ["say", "dialogue", "How many?"]),
+        ("dialogue:speech=true", "notes", ["notes", "dialogue"]),
+        ("mountain-inn", "examine counter", ["examine", "counter"]),
+    ],
+)
+def test_the_only_gimmick_that_could_be_meant_need_not_be_named(stage, line, action):
+    assert read_command(line, open_world(stage).view()).as_list() == action
