@@ -24,5 +24,6 @@ def test_the_published_figures_are_those_of_the_recorded_traces(rows):
 @pytest.mark.parametrize("trace", TRACES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_recorded_run_replays_on_todays_stage(trace):
     stage = trace.stem.split("-planner")[0].split("-full")[0]
+    stage = {"store": "store:", "dialogue": "dialogue:speech=true"}.get(stage, stage)
     result = replay(open_world(stage), read_recording(trace))
     assert (result.won, result.first_difference) == (True, None)
