@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from planner_exec.reports.comparison import Comparison
     from planner_exec.reports.run import Run
     from planner_exec.runner import Agent
-    from planner_exec.sweep import compare
+    from planner_exec.sweep.comparing import compare
     from planner_exec.trace.events import Step
     from planner_exec.training.trainer import train
     from planner_exec.worlds.conformance import check_gimmick
@@ -69,7 +69,7 @@ _HOMES = {
     "View": "environment",
     "check": "worlds.escape.checking",
     "check_gimmick": "worlds.conformance",
-    "compare": "sweep",
+    "compare": "sweep.comparing",
     "generate_stage": "worlds.escape.generating",
     "load_stage": "worlds.escape.loading",
     "playtest": "playtesting.playtest",

@@ -180,6 +180,8 @@ class Environment(ABC):
     name: str = "world"
     deterministic: bool = False
     """Whether the same seed and actions always give the same outcomes."""
+    slow: bool = False
+    """Its steps may take long, so they are called from other threads, and other runs go on."""
 
     @abstractmethod
     def reset(self, seed: int = 0) -> None:
@@ -196,6 +198,10 @@ class Environment(ABC):
     def expand(self, macro: Action) -> Iterator[Action]:
         """The actions of one of the view's macros. Each is done before the next is asked for."""
         raise NotImplementedError(f"{self.name} offers the macro {macro.tool} but has no expand()")
+
+    def restore(self, action: Action, outcome: Outcome) -> None:
+        """In a resumed run, a world that is not deterministic is told each recorded step."""
+        return
 
     def specialists(self, choices: Mapping[str, str]) -> Mapping[str, Specialist]:
         """Who plays each gimmick, given the user's choices by kind. The model plays the rest."""

@@ -13,6 +13,10 @@ class WorldFailed(InputError):
     """A world's engine or server hung, died or could not read its file."""
 
 
+class CannotResume(InputError):
+    """A trace does not go with the run that was to go on from it."""
+
+
 @contextmanager
 def needing_extra(extra: str) -> Iterator[None]:
     """Turns a failed import into the command that mends it."""

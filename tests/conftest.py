@@ -21,7 +21,7 @@ def isolated(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache-home"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(meter, "RETRY_PAUSES", (0, 0))
+    monkeypatch.setattr(meter, "FIRST_PAUSE", 0)
 
 
 @pytest.fixture

@@ -60,7 +60,7 @@ def test_the_graph_can_be_a_node_of_another():
     outer = StateGraph(Outer).add_node("play", agent.graph).add_edge(START, "play").compile()
     with agent.episode("lab") as episode:
         state = asyncio.run(outer.ainvoke({}, context=episode))
-    assert "goal" in state["context"].inventory
+    assert "goal" in state["context"].partition("# Holding")[2]
     assert Run.load(episode.trace.path).won
 
 

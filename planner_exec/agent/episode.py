@@ -1,12 +1,13 @@
 """One play of one world: what every strategy's graph is given as its runtime context."""
 
+import asyncio
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from planner_exec.agent import prompts
 from planner_exec.agent.context import ContextVariables
@@ -15,15 +16,22 @@ from planner_exec.agent.progress import Progress
 from planner_exec.agent.settings import Settings
 from planner_exec.budget import LimitReached
 from planner_exec.environment import Action, Environment, Outcome, Specialist, Tool, View
+from planner_exec.errors import CannotResume
 from planner_exec.messages import Message
-from planner_exec.models.base import Model
+from planner_exec.models.base import Model, Prompt
 from planner_exec.models.faults import ModelFailed
 from planner_exec.models.meter import Meter
+from planner_exec.text import one_line
+from planner_exec.threads import Detached
 from planner_exec.trace.events import End, Fact, Reply, Step
 from planner_exec.trace.writing import Trace
 
 FRUITLESS_TURNS_TO_ESCALATE = 2
 _MOST_AT_ONCE = 16
+_MOST_REFUSALS = 3
+_SECONDS_TO_RECORD_A_STEP = 3
+
+T = TypeVar("T")
 
 
 class Motive(NamedTuple):
@@ -49,7 +57,8 @@ class Episode:
     """By gimmick. The model plays any other."""
 
     def __post_init__(self) -> None:
-        self.view = self.world.view()
+        # Where steps cannot be undone, a resumed run must begin with the view that it began with.
+        self.view = self.world.view() if self.world.deterministic else self.trace.start.view
         self.progress = Progress()
         self.end: End | None = None
         self.assist: Callable[[], Action | None] = lambda: None
@@ -57,7 +66,10 @@ class Episode:
         self.disclosed: dict[str, Fact] = {}
         """By gimmick, what such an assist has told its specialist."""
         self.actions_left = self.settings.budget.actions
+        self.carried: object = None
+        """What the strategy carries from node to node, which would bloat a checkpoint."""
         self._actions = 0
+        self._refusals = 0
         self._started: deque[Future[Outcome]] = deque()
         self._unremembered: list[Step] = []
 
@@ -68,6 +80,14 @@ class Episode:
     @cached_property
     def memory(self) -> Memory:
         return Memory(self.view, self.settings.memory_tokens, record=self.trace.add)
+
+    def carrying(self, kind: type[T]) -> T:
+        if not isinstance(self.carried, kind):
+            raise CannotResume(
+                "this checkpoint is another episode's; open the episode with resume=True and "
+                "invoke the graph with {}, and it catches up from its trace"
+            )
+        return self.carried
 
     def state(self) -> ContextVariables:
         """What is known exactly, with nothing remembered."""
@@ -82,23 +102,33 @@ class Episode:
         steps, self._unremembered = self._unremembered, []
         return steps
 
-    async def decide(
-        self, role: str, messages: Sequence[Message], tools: Sequence[Tool] = ()
-    ) -> Reply | None:
+    async def decide(self, role: str, prompt: Prompt) -> Reply | None:
         """A turn that chooses what to do, or None if the run ends instead."""
         idle, fruitless = self.progress.idle_turns, self.progress.fruitless_turns
         if idle >= self.settings.budget.idle_turns:
             self.stop("no_progress", f"{idle} turns in a row tried nothing new")
         self.progress.begin_turn()
         if "strong" in self.models and fruitless >= FRUITLESS_TURNS_TO_ESCALATE:
-            return await self._ask(self.models["strong"], f"strong {role}", messages, tools)
-        return await self._ask(self.models["main"], role, messages, tools)
+            return await self._ask(self.models["strong"], f"strong {role}", prompt)
+        return await self._ask(self.models["main"], role, prompt)
 
     async def condense(self, messages: Sequence[Message], tools: Sequence[Tool] = ()) -> str:
         """A turn that shortens text. It gives nothing if the run ends instead."""
         model = self.models.get("memory", self.models["main"])
-        reply = await self._ask(model, "memory", messages, tools)
-        return reply.message.text if reply and not reply.cut_off else ""
+        reply = await self._ask(model, "memory", Prompt((*messages,), (*tools,)))
+        return reply.message.text if reply and not (reply.cut_off or reply.refused) else ""
+
+    async def acting(self, work: Callable[[], T]) -> T:
+        """Call something that acts, in another thread if the world would hold up other runs."""
+        if not self.world.slow:
+            return work()
+        running = Detached(work)
+        try:
+            return await asyncio.wrap_future(running)
+        except asyncio.CancelledError:
+            self.stop("interrupted")
+            running.ends_within(_SECONDS_TO_RECORD_A_STEP)
+            raise
 
     def act(self, action: Action, motive: Motive = _UNEXPLAINED) -> Outcome:
         if self.over:
@@ -115,7 +145,7 @@ class Episode:
         """Start the leading actions that are safe side by side. `act` then takes them in order."""
         safe = {tool.name for tool in self.view.tools if tool.parallel_safe}
         leading = [*takewhile(lambda action: action.tool in safe, actions)][: self.actions_left]
-        if len(leading) > 1 and not self._started and not self.over:
+        if len(leading) > 1 and not (self._started or self.over or self.trace.past):
             pool = ThreadPoolExecutor(_MOST_AT_ONCE)
             self._started.extend(pool.submit(self.world.step, action) for action in leading)
             pool.shutdown(wait=False)
@@ -126,28 +156,51 @@ class Episode:
         self._unremembered.append(Step(self._actions, self.meter.turns, action, outcome))
 
     def _perform(self, action: Action, motive: Motive) -> Outcome:
-        outcome = self._started.popleft().result() if self._started else self.world.step(action)
-        self.view = self.world.view()
         self._actions += 1
-        self.trace.add(Step(self._actions, self.meter.turns, action, outcome, *motive))
+        recorded = self.trace.past.step(action)
+        outcome = self._repeat(recorded, action) if recorded else self._do(action, motive)
         if outcome.won or outcome.done:
             self.stop("won" if outcome.won else "lost")
+        return outcome
+
+    def _do(self, action: Action, motive: Motive) -> Outcome:
+        outcome = self._started.popleft().result() if self._started else self.world.step(action)
+        before, self.view = self.view, self.world.view()
+        view = None if self.world.deterministic or self.view == before else self.view
+        self.trace.add(Step(self._actions, self.meter.turns, action, outcome, *motive, view))
+        return outcome
+
+    def _repeat(self, step: Step, action: Action) -> Outcome:
+        """A resumed run steps a deterministic world again. In any other, nothing is done twice."""
+        if not self.world.deterministic:
+            self.world.restore(step.action, step.outcome)
+            self.view = step.view or self.view
+            return step.outcome
+        outcome = self.world.step(action)
+        self.trace.past.confirm(step, outcome)
+        self.view = self.world.view()
         return outcome
 
     def stop(self, reason: str, detail: str = "") -> None:
         self.end = self.end or End(reason, detail)
 
-    async def _ask(
-        self, model: Model, role: str, messages: Sequence[Message], tools: Sequence[Tool]
-    ) -> Reply | None:
+    async def _ask(self, model: Model, role: str, prompt: Prompt) -> Reply | None:
         self._stop_if_out_of_actions()
+        if self.over:
+            return None
         try:
-            return None if self.over else await self.meter.ask(model, role, messages, tools)
+            reply = await self.meter.ask(model, role, prompt)
         except LimitReached as limit:
             self.stop(limit.reason, str(limit))
+            return None
         except ModelFailed as failure:
             self.stop("model_error", str(failure))
-        return None
+            return None
+        self._refusals = self._refusals + 1 if reply.refused else 0
+        if self._refusals == _MOST_REFUSALS:
+            said = one_line(reply.message.text)[:200]
+            self.stop("refused", f"the model refused {_MOST_REFUSALS} times in a row: {said}")
+        return reply
 
     def _stop_if_out_of_actions(self) -> None:
         if self.actions_left < 1:

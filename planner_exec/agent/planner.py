@@ -1,6 +1,7 @@
 """The planner strategy: remember, plan, execute, and again until the run is over."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, TypedDict
 
 from langgraph.graph import END, START, StateGraph
@@ -13,19 +14,32 @@ from planner_exec.agent.executor import Execution
 from planner_exec.agent.plan.model import SOLVE, Call, Plan, PlanStep
 from planner_exec.agent.plan.parsing import parse_plan
 from planner_exec.agent.specialist import hand_off
+from planner_exec.models.base import Prompt
 from planner_exec.trace.events import Unparsed
 
 
 class State(TypedDict, total=False):
+    """Plain text of bounded size, for any checkpointer. The rest is in the episode."""
+
+    context: str
+    """The context variables, as the planner reads them."""
+    plan: str
+    hand_off: str | None
+    """The gimmick at which the plan has paused."""
+
+
+@dataclass
+class Round:
     context: ContextVariables
-    plan: Plan
-    execution: Execution
+    plan: Plan = field(default_factory=Plan)
+    execution: Execution = field(default_factory=lambda: Execution(()))
 
 
 async def memory(state: State, runtime: Runtime[Episode]) -> State:
     """Turn what the last plan did into the context variables for the next."""
-    episode, plan = runtime.context, state.get("plan", Plan())
-    memory = episode.memory
+    episode = runtime.context
+    last = episode.carrying(Round) if episode.carried else Round(episode.state())
+    memory, plan = episode.memory, last.plan
     memory.note([] if episode.settings.playtesting else plan.rewrites)
     memory.observe(episode.new_steps(), episode.view)
     for words in plan.recalls:
@@ -34,54 +48,45 @@ async def memory(state: State, runtime: Runtime[Episode]) -> State:
     if offered and episode.settings.memory == "model":
         reply = await episode.condense(prompts.distilling(offered))
         memory.distil(offered, parse_plan(reply, episode.view).rewrites)
-    skipped = state["execution"].skipped if "execution" in state else []
-    feedback = [*plan.problems, *skipped, *prompts.ignored(plan.remarks)]
+    feedback = [*plan.problems, *last.execution.skipped, *prompts.ignored(plan.remarks)]
     context = memory.context(episode.state(), feedback, episode.progress.fruitless_turns)
     if episode.settings.memory == "inline":
         context = replace(context, to_distil=frozenset(fact.step for fact in offered))
-    return {"context": replace(context, assist=episode.assist())}
+    return _begin_round(replace(context, assist=episode.assist()), episode)
 
 
 async def planner(state: State, runtime: Runtime[Episode]) -> State:
-    """One model call for many steps. What cannot be read goes back once, with the reason."""
+    """One model call for many steps. With only one thing to do, there is none to pay for."""
     episode = runtime.context
-    if gimmick := episode.view.lone_gimmick:  # with one thing to do, there is no plan to pay for
-        plan = Plan([PlanStep(1, (Call(SOLVE, (gimmick.name,)),), SOLVE.name)])
-        return {"plan": plan, "execution": Execution(plan.steps)}
-    tester = episode.settings.playtesting
-    messages = prompts.planning(episode.view, state["context"], tester)
-    plan = Plan()
-    for _ in range(2):
-        reply = await episode.decide("planner", messages)
-        if reply is None:
-            break
-        plan = parse_plan(reply.message.text, episode.view, cut_off=reply.cut_off)
-        if not plan.problems:
-            break
-        episode.trace.add(Unparsed(reply.turn, " ".join(plan.problems[:5])))
-        messages += prompts.repairing(reply.message.text, plan.problems)
-    return {
-        "plan": plan,
-        "execution": Execution(plan.steps[: tester.plan_depth if tester else None]),
-    }
+    now, tester = episode.carrying(Round), episode.settings.playtesting
+    if gimmick := episode.view.lone_gimmick:
+        now.plan = Plan([PlanStep(1, (Call(SOLVE, (gimmick.name,)),), SOLVE.name)])
+    else:
+        now.plan = await _ask_for_a_plan(now.context, episode)
+    steps = now.plan.steps[: tester.plan_depth if tester else None]
+    now.execution = Execution(steps)
+    return {"plan": "\n".join(step.source for step in steps)}
 
 
 async def executor(state: State, runtime: Runtime[Episode]) -> State:
     """Run the plan until it ends or reaches a gimmick."""
-    state["execution"].advance(runtime.context)
-    return {"execution": state["execution"]}
+    episode = runtime.context
+    execution = episode.carrying(Round).execution
+    await episode.acting(partial(execution.advance, episode))
+    return {"hand_off": execution.hand_off.args[0] if execution.hand_off else None}
 
 
 async def specialist(state: State, runtime: Runtime[Episode]) -> State:
     """Play one gimmick, knowing what the plan has found so far, and hand back one line."""
-    episode, execution = runtime.context, state["execution"]
-    action, view = execution.hand_off, episode.view
+    episode = runtime.context
+    execution, view = episode.carrying(Round).execution, episode.view
+    action = execution.hand_off
     assert action
     episode.memory.observe(episode.new_steps(), view)
     outcome = await hand_off(action.args[0], episode)
     episode.remember(action, outcome, view)
     execution.settle(action, outcome)
-    return {"execution": execution}
+    return {"hand_off": None}
 
 
 async def is_over(state: State, runtime: Runtime[Episode]) -> bool:
@@ -89,7 +94,7 @@ async def is_over(state: State, runtime: Runtime[Episode]) -> bool:
 
 
 async def is_handing_off(state: State) -> bool:
-    return state["execution"].hand_off is not None
+    return state["hand_off"] is not None
 
 
 def planner_graph() -> StateGraph[Any, Episode]:
@@ -107,9 +112,10 @@ def rewoo_graph() -> StateGraph[Any, Episode]:
     """The same nodes with no way back: one plan, made without any observation."""
 
     async def brief(state: State, runtime: Runtime[Episode]) -> State:
-        return {"context": runtime.context.state()}
+        return _begin_round(runtime.context.state(), runtime.context)
 
     async def finish(state: State, runtime: Runtime[Episode]) -> State:
+        runtime.context.carrying(Round)
         runtime.context.stop("plan_ended", "its one plan ended short of a win")
         return {}
 
@@ -119,3 +125,24 @@ def rewoo_graph() -> StateGraph[Any, Episode]:
     graph.add_conditional_edges("executor", is_handing_off, {False: "finish", True: "specialist"})
     graph.add_edge("specialist", "executor")
     return graph
+
+
+def _begin_round(context: ContextVariables, episode: Episode) -> State:
+    episode.carried = Round(context)
+    return {"context": context.render(delegating=True)}
+
+
+async def _ask_for_a_plan(context: ContextVariables, episode: Episode) -> Plan:
+    """What cannot be read goes back once, with the reason."""
+    messages = prompts.planning(episode.view, context, episode.settings.playtesting)
+    plan = Plan()
+    for _ in range(2):
+        reply = await episode.decide("planner", Prompt((*messages,)))
+        if reply is None:
+            break
+        plan = parse_plan(reply.message.text, episode.view, cut_off=reply.cut_off)
+        if not plan.problems:
+            break
+        episode.trace.add(Unparsed(reply.turn, " ".join(plan.problems[:5])))
+        messages += prompts.repairing(reply.message.text, plan.problems)
+    return plan

@@ -12,9 +12,10 @@ from planner_exec.agent.episode import Episode, Motive
 from planner_exec.agent.history import Policy
 from planner_exec.agent.plan.parsing import excerpt
 from planner_exec.agent.tool_loop import tool_loop_graph
-from planner_exec.environment import MODEL, Action, Algorithm, Brief, Contraption, Outcome, Tool
+from planner_exec.environment import MODEL, Action, Algorithm, Brief, Contraption, Outcome
 from planner_exec.guard import PluginFault, guarded
 from planner_exec.messages import Message
+from planner_exec.models.base import Prompt
 from planner_exec.trace.events import Fact, HandOff, Reply
 
 BUDGET_SHARE = 0.25
@@ -88,12 +89,11 @@ class _Task(Episode):
     def opening(self) -> list[Message]:
         return prompts.specialist_opening(replace(self.state(), facts=(*self.facts,)))
 
-    async def decide(
-        self, role: str, messages: Sequence[Message], tools: Sequence[Tool] = ()
-    ) -> Reply | None:
-        reply = await super().decide(self.gimmick.kind, messages, tools)
-        if reply and not reply.message.calls:
-            self.stop("gave_up", reply.message.text.strip() or "The specialist gave up.")
+    async def decide(self, role: str, prompt: Prompt) -> Reply | None:
+        reply = await super().decide(self.gimmick.kind, prompt)
+        is_meant = reply and reply.message.text.strip() and not (reply.cut_off or reply.refused)
+        if reply and is_meant and not reply.message.calls:
+            self.stop("gave_up", reply.message.text.strip())
         return reply
 
     def stop(self, reason: str, detail: str = "") -> None:

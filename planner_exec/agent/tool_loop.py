@@ -1,8 +1,10 @@
 """The baselines: one loop of native tool calls, under a policy for its history."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal, TypedDict
 
 from langgraph.graph import END, START, StateGraph
@@ -14,24 +16,36 @@ from planner_exec.agent.history import History, Policy
 from planner_exec.environment import Action, Outcome, Tool, View
 from planner_exec.errors import unknown
 from planner_exec.messages import Message, ToolCall
+from planner_exec.models.base import Prompt
 from planner_exec.notation import GIMMICK_OVER, description, listed, observation, signature
 
 
 class State(TypedDict, total=False):
+    """Only the latest turn, so that checkpoints do not grow. The history is in the episode."""
+
+    calls: list[str]
+    results: list[str]
+
+
+@dataclass
+class Conversation:
     history: History
-    tools: tuple[Tool, ...]
+    tools: tuple[Tool, ...] = ()
 
 
 def tool_loop_graph(policy: Policy) -> StateGraph[Any, Episode]:
     async def player(state: State, runtime: Runtime[Episode]) -> State:
         episode = runtime.context
-        history = state.get("history") or episode.opening()
-        history = await policy.compact(history, episode)
+        episode.carried = episode.carried or Conversation(episode.opening())
+        talk = episode.carrying(Conversation)
+        talk.history = await policy.compact(talk.history, episode)
         # A solved gimmick's tools stay, as withdrawing them would empty the provider's cache.
-        offered = (*state.get("tools", ()), *episode.view.with_gimmick_tools().tools)
-        tools = tuple({tool.name: tool for tool in offered}.values())
-        reply = await episode.decide("player", policy.send(history, episode), tools)
-        return {"history": [*history, reply.message] if reply else history, "tools": tools}
+        offered = (*talk.tools, *episode.view.with_gimmick_tools().tools)
+        talk.tools = tuple({tool.name: tool for tool in offered}.values())
+        prompt = Prompt((*policy.send(talk.history, episode),), talk.tools)
+        if reply := await episode.decide("player", prompt):
+            talk.history.append(reply.message)
+        return {"calls": [f"{call.name}({call.arguments})" for call in talk.history[-1].calls]}
 
     graph = StateGraph(State, context_schema=Episode)
     graph.add_node(player).add_node(tools)
@@ -42,20 +56,26 @@ def tool_loop_graph(policy: Policy) -> StateGraph[Any, Episode]:
 
 
 async def tools(state: State, runtime: Runtime[Episode]) -> State:
-    calls = state["history"][-1].calls
-    with suppress(ValueError):  # a malformed call is answered in its turn
-        runtime.context.start_together([_action(call, runtime.context.view) for call in calls])
-    results = [Message("tool", _result(call, runtime.context), answers=call.id) for call in calls]
+    episode = runtime.context
+    history = episode.carrying(Conversation).history
+    results = await episode.acting(partial(_results, history[-1].calls, episode))
     if results:
         # The world's notes come once a turn, and only the lines that the player has not had.
-        said = [message.text for message in (*state["history"], *results)]
-        news = [line for line in runtime.context.view.notes if not any(line in s for s in said)]
+        said = [message.text for message in (*history, *results)]
+        news = [line for line in episode.view.notes if not any(line in s for s in said)]
         results[-1] = replace(results[-1], text="\n".join([results[-1].text, *news]))
-    return {"history": state["history"] + (results or [prompts.GO_ON])}
+    history += results or [prompts.GO_ON]
+    return {"results": [result.text for result in results]}
 
 
 async def go_on(state: State, runtime: Runtime[Episode]) -> Literal["player", "__end__"]:
     return "__end__" if runtime.context.over else "player"
+
+
+def _results(calls: Sequence[ToolCall], episode: Episode) -> list[Message]:
+    with suppress(ValueError):  # a malformed call is answered in its turn
+        episode.start_together([_action(call, episode.view) for call in calls])
+    return [Message("tool", _result(call, episode), answers=call.id) for call in calls]
 
 
 def _result(call: ToolCall, episode: Episode) -> str:

@@ -1,6 +1,7 @@
 """The options of every command that runs an agent, declared once."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from planner_exec.budget import Budget
+from planner_exec.cli.terminal import HOW_TO_GO_ON, Exit
 from planner_exec.errors import InputError
 from planner_exec.models.prices import Price
 
@@ -54,10 +56,13 @@ def _agent_options(
     timeout: Annotated[float | None, Option(help="Seconds per request.  [default: 120]")] = None,
     max_turns: Annotated[int, Option(help="Model calls per run.")] = Budget.turns,
     max_actions: Annotated[int, Option(help="Actions per run.")] = Budget.actions,
-    max_tokens: Annotated[int | None, Option(help="Input plus output tokens per run.")] = None,
-    max_cost: Annotated[
-        float | None, Option(help="Dollars per run.  [default: 1, for a priced model]")
+    max_tokens: Annotated[int | None, Option(help="Input plus output tokens, in all.")] = None,
+    max_cost: Annotated[float | None, Option(help="Dollars, in all.")] = None,
+    max_run_tokens: Annotated[int | None, Option(help="Tokens for each run.")] = None,
+    max_run_cost: Annotated[
+        float | None, Option(help="Dollars for each run.  [default: 1, without --max-cost]")
     ] = None,
+    rate: Annotated[float | None, Option(help="The most requests a minute, in all.")] = None,
     max_output_tokens: Annotated[
         int | None, Option(help="The longest reply.  [default: 8192]")
     ] = None,
@@ -85,7 +90,15 @@ def _agent_options(
         "cache": False if no_cache else cache_dir,
         "base_url": base_url,
         "timeout": timeout,
-        "budget": Budget(turns=max_turns, actions=max_actions, tokens=max_tokens, cost=max_cost),
+        "budget": Budget(
+            turns=max_turns,
+            actions=max_actions,
+            tokens=max_tokens,
+            cost=max_cost,
+            tokens_per_run=max_run_tokens,
+            cost_per_run=max_run_cost,
+            requests_per_minute=rate,
+        ),
         "max_output_tokens": max_output_tokens,
         "memory_tokens": memory_tokens,
         "out": out,
@@ -100,7 +113,11 @@ def with_agent_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def extended(**values: Any) -> None:
-        command(_agent_options(**{name: values.pop(name) for name in shared}), **values)
+        try:
+            command(_agent_options(**{name: values.pop(name) for name in shared}), **values)
+        except KeyboardInterrupt:
+            print(f"\nInterrupted. {HOW_TO_GO_ON}", file=sys.stderr)
+            sys.exit(Exit.INTERRUPTED)
 
     parameters = [*own, *shared.values()]
     extended.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

@@ -30,7 +30,7 @@ def play(
     with closing(open_world(stage)) as world:
         world.reset(seed)
         start = Start(world.name, "play", "human", seed, world.view(), world=world.definition())
-        with closing(Trace(out, start)) as trace:
+        with closing(Trace.begin(out, start)) as trace:
             trace.add(Sitting(world, trace, terminal).play(_typed_lines(world)))
     run = Run(trace.events, trace.path)
     terminal.say(f"Trace: {run.trace}")

@@ -1,5 +1,6 @@
 """`run` and `bench`."""
 
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,7 +9,14 @@ from typer import Argument, Option
 
 from planner_exec.cli.agent_options import with_agent_options
 from planner_exec.cli.reporting import PriceAsOption, show
-from planner_exec.cli.terminal import Exit, JsonOption, StageArgument, Terminal, complain
+from planner_exec.cli.terminal import (
+    HOW_TO_GO_ON,
+    Exit,
+    JsonOption,
+    StageArgument,
+    Terminal,
+    complain,
+)
 from planner_exec.models.prices import required_pricing
 
 if TYPE_CHECKING:
@@ -20,6 +28,9 @@ _BOTH = "planner,full-history"
 SeedOption = Annotated[
     int, Option(help="Seeds the world and the offline player, and names the sample.")
 ]
+ResumeOption = Annotated[
+    bool, Option("--resume", help="Go on from the traces in --out, paying for nothing twice.")
+]
 
 
 @with_agent_options
@@ -30,6 +41,7 @@ def run(
         str, Option(help="planner, full-history, swarm, window, masking, summary or rewoo.")
     ] = "planner",
     seed: SeedOption = 0,
+    resume: ResumeOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Play one stage and show what it cost."""
@@ -38,7 +50,7 @@ def run(
     from planner_exec.trace.events import HandOff, Step
 
     terminal = Terminal(as_json)
-    for event in Agent(strategy=strategy, **options).stream(stage, seed=seed):
+    for event in Agent(strategy=strategy, **options).stream(stage, seed=seed, resume=resume):
         if isinstance(event, Step):
             terminal.step(event.number, event.action, event.outcome)
         elif isinstance(event, HandOff):
@@ -47,7 +59,7 @@ def run(
     assert isinstance(event, Run)
     terminal.say("\n".join(["", repr(event), *event.notes(), f"Trace: {event.trace}"]))
     terminal.result(event.summary())
-    exit_if_the_model_failed([event])
+    exit_if_any_failed([event])
     raise typer.Exit(Exit.SUCCESS if event.won else Exit.NEGATIVE)
 
 
@@ -64,12 +76,13 @@ def bench(
     runs: Annotated[int, Option(help="Runs of each stage under each strategy.")] = 1,
     workers: Annotated[int, Option(help="Runs at a time.")] = 1,
     seed: SeedOption = 0,
+    resume: ResumeOption = False,
     price_as: PriceAsOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Compare turns and tokens per stage across strategies."""
     from planner_exec.cli.progress import progress
-    from planner_exec.sweep import compare
+    from planner_exec.sweep.comparing import compare
     from planner_exec.worlds import names_a_gimmick
 
     if price_as:
@@ -82,16 +95,25 @@ def bench(
     names = list(dict.fromkeys(filter(None, map(str.strip, strategies.split(",")))))
     with progress(total=len(stages) * len(names) * runs) as on_event:
         comparison = compare(
-            stages, names, runs=runs, seed=seed, workers=workers, on_event=on_event, **options
+            stages,
+            names,
+            runs=runs,
+            seed=seed,
+            workers=workers,
+            resume=resume,
+            on_event=on_event,
+            **options,
         )
     show(
         comparison.reprice(price_as) if price_as else comparison, options["out"], Terminal(as_json)
     )
-    exit_if_the_model_failed(comparison.runs)
+    exit_if_any_failed(comparison.runs)
 
 
-def exit_if_the_model_failed(runs: Sequence["Run"]) -> None:
-    for run in runs:
-        if run.stop_reason == "model_error":
-            complain(run.stop_detail)
-            raise typer.Exit(Exit.MODEL_FAILED)
+def exit_if_any_failed(runs: Sequence["Run"]) -> None:
+    for reason, status in (("model_error", Exit.MODEL_FAILED), ("error", Exit.BAD_INPUT)):
+        if failed := [run for run in runs if run.stop_reason == reason]:
+            complain(failed[0].stop_detail)
+            if len(runs) > 1:
+                print(f"{len(failed)} of {len(runs)} runs failed. {HOW_TO_GO_ON}", file=sys.stderr)
+            raise typer.Exit(status)

@@ -9,7 +9,7 @@ import typer
 from typer import Option
 
 from planner_exec.cli.agent_options import with_agent_options
-from planner_exec.cli.playing import SeedOption, exit_if_the_model_failed
+from planner_exec.cli.playing import ResumeOption, SeedOption, exit_if_any_failed
 from planner_exec.cli.terminal import Exit, JsonOption, StageArgument, Terminal
 from planner_exec.errors import InputError
 from planner_exec.usage import Usage
@@ -42,6 +42,7 @@ def playtest(
     ] = None,
     workers: Annotated[int, Option(help="Runs at a time.")] = 1,
     seed: SeedOption = 0,
+    resume: ResumeOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Have players try a stage, and report where it is weak."""
@@ -74,6 +75,7 @@ def playtest(
             retest=retest,
             seed=seed,
             workers=workers,
+            resume=resume,
             on_estimate=announce,
             on_event=on_event,
             **options,
@@ -85,7 +87,7 @@ def playtest(
         terminal.say(result.results.critique.diff)
     terminal.say(f"Findings: {len(result.findings)}. Saved {', '.join(map(str, paths))}")
     terminal.result({"report": str(paths[0]), **result.summary()})
-    exit_if_the_model_failed(result.runs)
+    exit_if_any_failed(result.runs)
     failing = list(Severity)[: list(Severity).index(fail_on) + 1] if fail_on else []
     fails = any(f.severity in failing or f.kind == "unsolvable" for f in result.findings)
     raise typer.Exit(Exit.NEGATIVE if fails else Exit.SUCCESS)

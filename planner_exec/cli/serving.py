@@ -37,7 +37,7 @@ def serve(
             world.reset(seed)
             world = with_place_notes(world)
             start = Start(world.name, "serve", "mcp", seed, world.view(), world=world.definition())
-            trace = stack.enter_context(closing(Trace(out, start)))
+            trace = stack.enter_context(closing(Trace.begin(out, start)))
             play = Play(world, trace)
         stack.callback(play.finish, End("interrupted", "the client left"))
         _leave_on_signals(stack.close)

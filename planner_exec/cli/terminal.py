@@ -11,12 +11,15 @@ import typer
 
 from planner_exec.environment import Action, Outcome
 from planner_exec.notation import changes, written
+from planner_exec.redaction import redacted
 from planner_exec.text import one_line, printable
 
 StageArgument = Annotated[str, typer.Argument(help="A bundled name, a path, or KIND:ARGUMENT.")]
 JsonOption = Annotated[
     bool, typer.Option("--json", help="Print one JSON value; all else goes to standard error.")
 ]
+
+HOW_TO_GO_ON = "The same command with --resume goes on from here."
 
 _outputs: list[TextIO] = []
 
@@ -26,10 +29,11 @@ class Exit(IntEnum):
     NEGATIVE = 1
     BAD_INPUT = 2
     MODEL_FAILED = 3
+    INTERRUPTED = 130
 
 
 def complain(message: str) -> None:
-    print(f"error: {printable(one_line(message))}", file=sys.stderr)
+    print(f"error: {printable(one_line(redacted(message)))}", file=sys.stderr)
 
 
 @contextmanager

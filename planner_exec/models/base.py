@@ -1,7 +1,6 @@
 """What the meter needs of a model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,10 +11,17 @@ from planner_exec.usage import Usage
 
 
 @dataclass(frozen=True)
+class Prompt:
+    messages: tuple[Message, ...]
+    tools: tuple[Tool, ...] = ()
+    schema: dict[str, Any] | None = None
+    """The JSON Schema that the reply is held to."""
+
+
+@dataclass(frozen=True)
 class Question:
     turn: int
-    messages: Sequence[Message]
-    tools: Sequence[Tool]
+    prompt: Prompt
     output_cap: int
     key: str
     """The same for the same request of the same sample in any run. Empty if no one stores it."""
@@ -27,15 +33,20 @@ class Answer:
     usage: Usage | None = None
     """The provider's counts, where it gave any."""
     cut_off: bool = False
+    refused: bool = False
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False)
 class Model(ABC):
     name: str
     timeout: float
     pricing: Pricing | None = None
     free: bool = False
     """It bills nothing, so it needs no price, no cache and no second try."""
+    may_bill: bool = False
+    """It is a service that keeps a count of its own, even when a reply does not give it."""
+    may_reason: bool = False
+    """It is known to spend output tokens that a reply does not show."""
     identity: dict[str, Any] | None = field(default=None, repr=False)
     """All that decides its replies, besides the request. None if they are not to be stored."""
 

@@ -5,7 +5,6 @@ import json
 import os
 import sqlite3
 from collections import Counter
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,10 +12,9 @@ from typing import Any
 import diskcache
 from pydantic import TypeAdapter
 
-from planner_exec.environment import Tool
 from planner_exec.errors import InputError
-from planner_exec.messages import Message, tool_schema
-from planner_exec.models.base import Answer
+from planner_exec.messages import tool_schema
+from planner_exec.models.base import Answer, Prompt
 
 _ANSWER = TypeAdapter(Answer)
 
@@ -32,10 +30,11 @@ class Keys:
         self._settings = (sample, output_cap)
         self._asked: Counter[str] = Counter()
 
-    def next(self, identity: object, messages: Sequence[Message], tools: Sequence[Tool]) -> str:
+    def next(self, identity: object, prompt: Prompt) -> str:
         # Call ids are random and say nothing, so they stay out.
-        said = [(m.role, m.text, [(c.name, c.arguments) for c in m.calls]) for m in messages]
-        request = _digest([identity, self._settings, said, list(map(tool_schema, tools))])
+        said = [(m.role, m.text, [(c.name, c.arguments) for c in m.calls]) for m in prompt.messages]
+        tools = list(map(tool_schema, prompt.tools))
+        request = _digest([identity, self._settings, said, tools, prompt.schema])
         # A run that asks the same thing twice needs a second opinion, not the first one again.
         self._asked[request] += 1
         return _digest([request, self._asked[request]])

@@ -23,14 +23,14 @@ _TRANSPORT = ("request_timeout", "timeout", "max_retries", "metadata", "tags", "
 _CUT_OFF = ("length", "max_tokens")
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False)
 class ChatModel(Model):
     chat: BaseChatModel
     _native: dict[Message, BaseMessage] = field(default_factory=dict, repr=False)
 
     async def answer(self, question: Question) -> Answer:
-        chat = self._prepared(question.tools, question.output_cap)
-        native = await chat.ainvoke(list(map(self._to_native, question.messages)))
+        chat = self._prepared(question.prompt.tools, question.output_cap)
+        native = await chat.ainvoke(list(map(self._to_native, question.prompt.messages)))
         message = from_native(native)
         if not native.invalid_tool_calls and all(call["id"] for call in native.tool_calls):
             # A history must resend the provider's own extras, such as signed reasoning.

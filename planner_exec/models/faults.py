@@ -1,10 +1,12 @@
 """What a failed request means."""
 
-import os
-import re
 from dataclasses import dataclass
 
+from planner_exec.models.base import Model
+from planner_exec.redaction import redacted_error
 from planner_exec.text import one_line
+
+_RETRIES = 5
 
 
 class ModelFailed(Exception):
@@ -14,25 +16,24 @@ class ModelFailed(Exception):
 @dataclass(frozen=True)
 class Diagnosis:
     cause: str
-    worth_retrying: bool
+    retries: int
+    """How often a turn is worth trying again."""
     may_be_billed: bool
+    retry_after: float = 0.0
+    """Seconds that the server asked us to wait."""
+    overflowed: bool = False
+    """The prompt does not fit the context window."""
 
 
-def diagnose(error: Exception, timeout: float) -> Diagnosis:
+def diagnose(error: Exception, model: Model) -> Diagnosis:
     # Judged by shape, not by class, so that it serves every provider's SDK.
     kinds = " ".join(kind.__name__ for kind in type(error).__mro__)
     if "Timeout" in kinds:
-        return Diagnosis(f"no reply within {timeout:g} s", True, True)
-    cause = _without_secrets(one_line(f"{type(error).__name__}: {error}"))[:300]
+        return Diagnosis(f"no reply within {model.timeout:g} s", 2, True)
+    cause = redacted_error(one_line(f"{type(error).__name__}: {error}"))[:300]
     status = getattr(error, "status_code", None)
     if not isinstance(status, int):
-        return Diagnosis(cause, "Connection" in kinds, True)
+        return Diagnosis(cause, _RETRIES if "Connection" in kinds else 0, True)
     out_of_quota = getattr(error, "code", None) == "insufficient_quota"
-    return Diagnosis(cause, status >= 500 or (status == 429 and not out_of_quota), status >= 500)
-
-
-def _without_secrets(text: str) -> str:
-    """Servers quote a rejected key back."""
-    if key := os.environ.get("OPENAI_API_KEY"):
-        text = re.sub(rf"(?<!\w){re.escape(key)}(?!\w)", "[key]", text)
-    return re.sub(r"\bsk-[\w*-]{6,}", "[key]", text)
+    passes = status >= 500 or (status == 429 and not out_of_quota)
+    return Diagnosis(cause, _RETRIES if passes else 0, status >= 500)

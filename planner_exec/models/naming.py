@@ -1,6 +1,7 @@
 """From what the user names to a model that can be called."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +18,7 @@ from planner_exec.models.relay import Relay
 
 ModelChoice = str | BaseChatModel
 
+_REASONING = re.compile(r"(^|[:/])(gpt-[5-9]|o\d)")
 _SERVICE_SECONDS = 120.0
 _RELAY_SECONDS = 24 * 3600.0
 
@@ -63,11 +65,14 @@ class Access:
         raise InputError(f"unknown model {choice!r}; {_advice(choice)}")
 
     def _paid(self, name: str, chat: BaseChatModel, timeout: float, *, cached: bool) -> Model:
+        pricing = pricing_for(name, self.prices)
         return ChatModel(
             name=name,
             chat=chat,
             timeout=timeout,
-            pricing=pricing_for(name, self.prices),
+            pricing=pricing,
+            may_bill=pricing is not None or hasattr(chat, "openai_api_base"),
+            may_reason=bool(_REASONING.search(name)),
             identity=settings_of(chat) if cached else None,
         )
 

@@ -24,7 +24,7 @@ _HOW_TO_CALL = (
 )
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False)
 class Relay(Model):
     directory: Path
     _conversation: Sequence[Message] = ()
@@ -42,16 +42,18 @@ class Relay(Model):
                 reply.name,
             )
             text = await _wait_for(reply)
-        message = _message(text, question.turn) if question.tools else Message("assistant", text)
-        self._conversation = (*question.messages, message)
+        message = (
+            _message(text, question.turn) if question.prompt.tools else Message("assistant", text)
+        )
+        self._conversation = (*question.prompt.messages, message)
         return Answer(message)
 
     def _write_request(self, stem: str, question: Question) -> None:
-        texts = {"request": _transcript(question.messages, question.tools)}
+        texts = {"request": _transcript(question.prompt.messages, question.prompt.tools)}
         known = len(self._conversation)
-        if known and tuple(question.messages[:known]) == self._conversation:
+        if known and tuple(question.prompt.messages[:known]) == self._conversation:
             # A chat that holds the conversation so far needs only the rest.
-            texts = {"new": _transcript(question.messages[known:], ()), **texts}
+            texts = {"new": _transcript(question.prompt.messages[known:], ()), **texts}
         try:
             self.directory.mkdir(parents=True, exist_ok=True)
             for kind, text in texts.items():

@@ -24,7 +24,7 @@ def play_blind(stage: Stage, seed: int, out: Path) -> Run:
     tried_since_change: set[Action] = set()
     with closing(EscapeGame(stage)) as game:
         start = Start(game.name, "blind", "blind", seed, game.view(), world=game.definition())
-        with closing(Trace(out, start)) as trace:
+        with closing(Trace.begin(out, start)) as trace:
             end = End("max_actions", f"all {MOST_ACTIONS} actions are used")
             for number in range(1, MOST_ACTIONS + 1):
                 options = next(filter(None, _options(game.view(), tried, tried_since_change)), None)

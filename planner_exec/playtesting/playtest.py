@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from functools import partial
 from html import escape
 from itertools import count
 from os import PathLike
@@ -11,7 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from planner_exec import blocking
+from planner_exec.budget import Budget
 from planner_exec.errors import InputError, unknown
+from planner_exec.job import Job, Setup
+from planner_exec.messages import Message
+from planner_exec.models.base import Prompt
 from planner_exec.models.naming import ModelChoice
 from planner_exec.playtesting.analysis import analyse
 from planner_exec.playtesting.assisting import Assistant
@@ -21,10 +25,11 @@ from planner_exec.playtesting.findings import findings
 from planner_exec.playtesting.personas import PERSONAS, Persona, find_persona
 from planner_exec.playtesting.report import frames, html_report, json_report, markdown_report
 from planner_exec.playtesting.results import Critique, Finding, Results
-from planner_exec.playtesting.testers import Critic, Tester
+from planner_exec.playtesting.testers import critic_of, estimate, tester
 from planner_exec.reports.run import Run
-from planner_exec.sweep import Job, play_all
-from planner_exec.trace.events import Event, Start
+from planner_exec.runner import setup_for
+from planner_exec.sweep.playing import OnEvent, Sweep
+from planner_exec.trace.events import Reply, Start
 from planner_exec.usage import Usage
 from planner_exec.worlds import open_world
 from planner_exec.worlds.escape.checking import check
@@ -105,9 +110,11 @@ def playtest(
     critic: ModelChoice | bool = True,
     retest: bool = False,
     seed: int = 0,
-    workers: int = 1,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    resume: bool = False,
     on_estimate: Callable[[Usage], None] | None = None,
-    on_event: Callable[[Event | Run], None] | None = None,
+    on_event: OnEvent | None = None,
     **options: Any,
 ) -> Playtest:
     """Have each persona play `runs` times, and say where the stage is weak.
@@ -117,7 +124,8 @@ def playtest(
         critic: The model that proposes edits. True is the players' model, unless that is offline.
         retest: Playtest the critic's revision too.
         on_estimate: Gets the estimated usage before anything is spent. It may raise to stop.
-        options: Those of `Agent`.
+        workers, executor, resume, on_event: As for `compare`.
+        options: Those of `Agent`. The budget's `tokens` and `cost` cover players and critic.
     """
     stage = stage if isinstance(stage, Stage) else load_stage(stage)
     cast = [find_persona(p) for p in ([personas] if isinstance(personas, str) else personas)]
@@ -126,8 +134,10 @@ def playtest(
         raise InputError("a playtest needs at least one run of one persona, or a trace")
     if critic is True:
         critic = options.get("model", "offline")
-    reviewer = None if critic in (False, "offline") else Critic(**options | {"model": critic})
+    reviewer = None if critic in (False, "offline") else setup_for(**options | {"model": critic})
     out = Path(options.get("out", "runs"))
+    budget = options.get("budget") or Budget()
+    sweep = Sweep(budget, workers=workers, executor=executor, resume=resume, on_event=on_event)
 
     def test(edition: Stage, people: Sequence[Run]) -> Results:
         verdict = check(edition)
@@ -135,19 +145,19 @@ def playtest(
             analysis = analyse(verdict, [], [])
             return Results(analysis, findings(analysis))
         assistant = Assistant(edition)
-        testers = [Tester(persona, assistant, **options) for persona in cast] * runs
+        testers = [tester(persona, assistant, **options) for persona in cast] * runs
         if on_estimate:
             length = len(verdict.solution) or len(edition.object_definitions)
-            on_estimate(sum((tester.estimate(length) for tester in testers), Usage()))
-        jobs = [Job(open_world(edition), tester, seed + n) for n, tester in enumerate(testers)]
-        played = blocking.wait_for(play_all(jobs, workers, on_event))
+            on_estimate(sum((estimate(setup, length) for setup in testers), Usage()))
+        world = open_world(edition)
+        played = sweep.play([Job(setup, world, seed + n) for n, setup in enumerate(testers)])
         blind = [play_blind(edition, seed + n, out / "blind") for n in range(BLIND_RUNS)]
         analysis = analyse(verdict, [*played, *people], blind)
         return Results(analysis, findings(analysis))
 
     results = test(stage, people)
     if reviewer and _is_worth_a_critique(results):
-        critique = blocking.wait_for(_critique(reviewer, results))
+        critique = blocking.wait_for(_critique(reviewer, results, sweep))
         results = _with_judgements(results, critique)
         if retest and critique.revised:
             results = replace(results, after=test(critique.revised, ()))
@@ -172,9 +182,14 @@ def _is_worth_a_critique(results: Results) -> bool:
     return service_works and any(finding.severity != "low" for finding in results.findings)
 
 
-async def _critique(critic: Critic, results: Results) -> Critique:
-    with critic.episode(results.analysis.stage) as episode:
-        ask = partial(episode.decide, "critic")
+async def _critique(reviewer: Setup, results: Results, sweep: Sweep) -> Critique:
+    job = Job(critic_of(results.analysis.runs, reviewer), open_world(results.analysis.stage), 0)
+    [booking] = sweep.book([job])
+    with job.episode(booking.path, sweep.purse) as episode:
+
+        async def ask(messages: Sequence[Message]) -> Reply | None:
+            return await episode.decide("critic", Prompt((*messages,)))
+
         critique = await criticise(
             results.analysis, results.findings, ask, episode.models["main"].name
         )

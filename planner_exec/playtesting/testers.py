@@ -1,58 +1,54 @@
-"""Agents in a playtest's two parts: player and critic."""
+"""A playtest's two parts: player and critic."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from planner_exec.agent.episode import Episode
 from planner_exec.agent.settings import Playtesting
+from planner_exec.job import Setup
 from planner_exec.playtesting.assisting import Assistant
 from planner_exec.playtesting.personas import Persona
-from planner_exec.runner import Agent
+from planner_exec.reports.run import Run
+from planner_exec.runner import setup_for
 from planner_exec.usage import Usage
-from planner_exec.worlds import Playable
 
 _ASSUMED_REASONING = 500
 _INSTRUCTIONS_AND_STATE = 300
 _TOKENS_PER_STEP = 25
 
 
-class Tester(Agent):
-    def __init__(self, persona: Persona, assistant: Assistant, **options: Any) -> None:
-        # Only quotations: a distiller could mend the very hint that is under test.
-        options.update(memory="extractive", memory_tokens=persona.memory_tokens)
-        super().__init__(**options)
-        self._persona = persona
-        self._assistant = assistant
-        playtesting = Playtesting(persona.instructions, persona.plan_depth)
-        self._settings = replace(self._settings, persona=persona.name, playtesting=playtesting)
-
-    @contextmanager
-    def episode(self, stage: Playable, *, seed: int = 0) -> Iterator[Episode]:
-        with super().episode(stage, seed=seed) as episode:
-            episode.assist = partial(self._assistant.offer, episode, self._persona.patience)
-            yield episode
-
-    def estimate(self, shortest: int) -> Usage:
-        """A rough guess at one run: twice the shortest play, with memory full on every turn."""
-        steps = 2 * shortest
-        turns = 2 + steps // min(self._persona.plan_depth, 5)
-        reasoning = turns * _ASSUMED_REASONING
-        usage = Usage(
-            turns * (_INSTRUCTIONS_AND_STATE + self._persona.memory_tokens),
-            output_tokens=steps * _TOKENS_PER_STEP + reasoning,
-            reasoning_tokens=reasoning,
-            counted_by="estimate",
-        )
-        model = self._open_models(seed=0)["main"]
-        return replace(usage, cost=0.0 if model.free else model.pricing and model.pricing(usage))
+def tester(persona: Persona, assistant: Assistant, **options: Any) -> Setup:
+    # Only quotations: a distiller could mend the very hint that is under test.
+    options.update(memory="extractive", memory_tokens=persona.memory_tokens)
+    playtesting = Playtesting(persona.instructions, persona.plan_depth)
+    setup = setup_for(**options).with_settings(persona=persona.name, playtesting=playtesting)
+    prepare = partial(_stand_by, assistant, persona.patience)
+    return replace(setup, prepare=prepare, subject=f"patience {persona.patience}")
 
 
-class Critic(Agent):
+def _stand_by(assistant: Assistant, patience: int, episode: Episode) -> None:
+    episode.assist = partial(assistant.offer, episode, patience)
+
+
+def estimate(tester: Setup, shortest: int) -> Usage:
+    """A rough guess at one run: twice the shortest play, with memory full on every turn."""
+    assert tester.settings.playtesting
+    steps = 2 * shortest
+    turns = 2 + steps // min(tester.settings.playtesting.plan_depth, 5)
+    reasoning = turns * _ASSUMED_REASONING
+    usage = Usage(
+        turns * (_INSTRUCTIONS_AND_STATE + tester.settings.memory_tokens),
+        output_tokens=steps * _TOKENS_PER_STEP + reasoning,
+        reasoning_tokens=reasoning,
+        counted_by="estimate",
+    )
+    model = tester.open_models(seed=0)["main"]
+    return replace(usage, cost=0.0 if model.free else model.pricing and model.pricing(usage))
+
+
+def critic_of(runs: Sequence[Run], setup: Setup) -> Setup:
     """It plays nothing. Its episode gives its calls the same meter and trace as any run's."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self.strategy = "critic"
+    subject = " ".join(f"{run.trace.name}:{run.actions}" for run in runs)
+    return replace(setup, strategy="critic", subject=subject)

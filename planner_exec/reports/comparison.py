@@ -34,7 +34,9 @@ class Comparison:
     @classmethod
     def load(cls, directory: str | PathLike[str]) -> Self:
         """Every trace in the directory and below it."""
-        runs = [Run.load(path) for path in sorted(Path(directory).rglob("*.jsonl"))]
+        paths = sorted(Path(directory).rglob("*.jsonl"))
+        # A run that was killed as it began leaves an empty file.
+        runs = [Run.load(path) for path in paths if not path.is_file() or path.stat().st_size]
         if not runs:
             raise InputError(f"there are no traces (*.jsonl) in {directory}")
         return cls(sorted(runs, key=lambda run: (run.stage, run.strategy != "planner")))

@@ -46,9 +46,7 @@ class Run:
         self.hand_offs = self._all(HandOff)
         self.facts = self._all(Fact)
         self._replies = self._all(Reply)
-        end = self._end = next(
-            iter(self._all(End)), End("unfinished", "the trace has no end record")
-        )
+        end = self._end = (self._all(End) or [End("unfinished", "the trace has no end record")])[-1]
         self.stop_reason = end.reason
         self.stop_detail = end.detail
 
@@ -119,14 +117,15 @@ class Run:
 
     @cached_property
     def unconfirmed(self) -> Usage:
-        """The most that requests with no reply can have cost. It is not part of `usage`."""
+        """The most that can have been billed beyond `usage` where no count arrived."""
         pending: list[Usage] = []
         for event in self.events:
             if isinstance(event, Request):
                 pending.append(event.reserved)
             elif isinstance(event, Reply) or (isinstance(event, Fault) and not event.may_be_billed):
                 pending.pop()
-        return sum(pending, Usage())
+        doubts = (reply.doubt for reply in self._replies if reply.doubt and not reply.reused)
+        return sum((*pending, *doubts), Usage())
 
     def summary(self) -> dict[str, Any]:
         """The run's figures as JSON."""

@@ -44,6 +44,14 @@ class Reply:
     cut_off: bool = False
     reused: bool = False
     """It came from the response cache, so its usage was not paid for this time."""
+    refused: bool = False
+    doubt: Usage | None = None
+    """Where the provider gave no usage: by how much its bill may pass our own count."""
+
+    @property
+    def charge(self) -> Usage:
+        """What is held against the budget."""
+        return self.usage + (self.doubt or Usage())
 
 
 @dataclass(frozen=True)
@@ -66,6 +74,8 @@ class Step:
     reason: str = ""
     clue: int | None = None
     """In a playtest, the player says why, and which step's text it relies on."""
+    view: View | None = field(default=None, repr=False)
+    """The view after it, if that changed in a world that cannot be stepped again."""
 
 
 @dataclass(frozen=True)
@@ -113,4 +123,6 @@ class End:
     score: float | None = None
 
 
-Event = Start | Request | Reply | Fault | Step | Assist | Unparsed | HandOff | Fact | End
+Consequence = Assist | Unparsed | HandOff | Fact
+"""Events that follow from the replies and the steps."""
+Event = Start | Request | Reply | Fault | Step | Consequence | End

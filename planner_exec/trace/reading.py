@@ -12,28 +12,41 @@ from planner_exec.environment import Tool
 from planner_exec.errors import InputError
 from planner_exec.messages import Message
 from planner_exec.text import one_line
-from planner_exec.trace.events import FORMAT, Event, Request
+from planner_exec.trace.events import FORMAT, Consequence, End, Event, Request
 
 _EVENTS = {kind.__name__.lower(): kind for kind in get_args(Event)}
 
 
 def read_trace(path: Path) -> list[Event]:
+    return decode(path, read_lines(path)).events
+
+
+def read_lines(path: Path) -> bytes:
+    """Empty if the run was killed before it had written one."""
     try:
-        *lines, last = path.read_bytes().split(b"\n")
+        return whole_lines(path.read_bytes())
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
-    if _json_object(last):  # otherwise it was torn by a crash, and all before it is sound
-        lines.append(last)
-    _check_format(path, _json_object(lines[0]) if lines else {})
-    decoder = _Decoder()
+
+
+def whole_lines(data: bytes) -> bytes:
+    """Without a last line that a crash has torn. All before it is sound."""
+    last = data.rpartition(b"\n")[2]
+    return data + b"\n" if _json_object(last) else data[: len(data) - len(last)]
+
+
+def decode(path: Path, data: bytes) -> "Decoder":
+    lines = data.split(b"\n")
+    _check_format(path, _json_object(lines[0]))
+    decoder = Decoder()
     for number, line in enumerate(lines, 1):
         try:
             if line.strip():
                 decoder.read(json.loads(line))
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             cause = one_line(str(error))[:200]
             raise InputError(f"{path}, line {number}: damaged trace ({cause})") from error
-    return decoder.events
+    return decoder
 
 
 def _json_object(line: bytes) -> dict[str, Any]:
@@ -60,29 +73,40 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
-class _Decoder:
+class Decoder:
     def __init__(self) -> None:
         self.events: list[Event] = []
-        self._messages: dict[int, Message] = {}
-        self._toolsets: dict[int, tuple[Tool, ...]] = {}
+        self.messages: dict[int, Message] = {}
+        self.toolsets: dict[int, tuple[Tool, ...]] = {}
+
+    def reopen(self) -> None:
+        """An end that the run has gone on from is void, with what was written in winding up."""
+        if self.events and isinstance(self.events[-1], End):
+            self.events.pop()
+            while isinstance(self.events[-1], Consequence):
+                self.events.pop()
 
     def read(self, record: dict[str, Any]) -> None:
         match record["type"]:
             case "message":
-                self._messages[record["id"]] = _adapter(Message).validate_python(record)
+                self.messages[record["id"]] = _adapter(Message).validate_python(record)
             case "tools":
                 tools = _adapter(tuple[Tool, ...]).validate_python(record["tools"])
-                self._toolsets[record["id"]] = tools
+                self.toolsets[record["id"]] = tools
             case "request":
                 request = _adapter(Request).validate_python(record | {"messages": (), "tools": ()})
                 messages = tuple(
-                    self._messages[number]
+                    self.messages[number]
                     for first, last in record["messages"]
                     for number in range(first, last + 1)
                 )
-                tools = self._toolsets[record["tools"]]
-                self.events.append(replace(request, messages=messages, tools=tools))
+                tools = self.toolsets[record["tools"]]
+                self._add(replace(request, messages=messages, tools=tools))
             case kind:
                 if kind == "reply":
-                    record["message"] = self._messages[record["message"]]
-                self.events.append(_adapter(_EVENTS[kind]).validate_python(record))
+                    record["message"] = self.messages[record["message"]]
+                self._add(_adapter(_EVENTS[kind]).validate_python(record))
+
+    def _add(self, event: Event) -> None:
+        self.reopen()
+        self.events.append(event)

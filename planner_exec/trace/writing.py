@@ -1,77 +1,99 @@
-"""Append-only JSON Lines, with each message and each set of tools stored once."""
+"""The trace of a run under way: an append-only file, which a later process can go on with."""
 
-import json
-import re
-from collections.abc import Iterable
-from dataclasses import is_dataclass
-from datetime import datetime
+import sys
+from contextlib import ExitStack, suppress
+from io import FileIO
 from pathlib import Path
-from secrets import token_hex
-from typing import Any
+from typing import Self
 
-from planner_exec.environment import Tool
-from planner_exec.errors import InputError
-from planner_exec.messages import Message
-from planner_exec.trace.events import Event, Reply, Request, Start
+from planner_exec.errors import CannotResume, InputError
+from planner_exec.trace.encoding import Encoder
+from planner_exec.trace.events import End, Event, Start
+from planner_exec.trace.naming import label, new_path
+from planner_exec.trace.past import Past
+from planner_exec.trace.reading import Decoder, decode, whole_lines
 
 
 class Trace:
-    def __init__(self, directory: Path, start: Start) -> None:
-        label = re.sub(r"[^\w-]+", "_", f"{start.stage[:40]}-{start.strategy}-{start.seed}")
-        self.path = directory / f"{label}-{datetime.now():%Y%m%d-%H%M%S}-{token_hex(3)}.jsonl"
+    def __init__(self, path: Path, start: Start) -> None:
+        """Begins the file with `start`, or goes on with what it holds."""
+        self.path = path
         self.events: list[Event] = []
-        self._message_ids: dict[Message, int] = {}
-        self._toolset_ids: dict[tuple[Tool, ...], int] = {}
-        try:
-            directory.mkdir(parents=True, exist_ok=True)
-            # A lone surrogate becomes its JSON escape instead of an encoding error.
-            self._file = self.path.open("x", encoding="utf-8", errors="backslashreplace")
-        except OSError as error:
-            raise InputError(f"cannot write a trace in {directory}: {error.strerror}") from error
-        self.add(start)
+        self._failure: InputError | None = None
+        with ExitStack() as unless_it_opens:
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                self._file = unless_it_opens.enter_context(FileIO(path, "a+"))
+                _lock(self._file, path)
+                recorded = self._recover()
+            except OSError as error:
+                cause = f"cannot write a trace in {path.parent}: {error.strerror}"
+                raise InputError(cause) from error
+            self._encoder = Encoder(recorded.messages, recorded.toolsets)
+            self.events += recorded.events[:1]
+            self.past = Past(path, recorded.events[1:], self.events)
+            if not self.events:
+                unless_it_opens.callback(path.unlink)
+                self.add(start)
+            unless_it_opens.pop_all()
+
+    @classmethod
+    def begin(cls, directory: Path, start: Start) -> Self:
+        return cls(new_path(directory, label(start.stage, start.strategy, start.seed)), start)
+
+    @property
+    def start(self) -> Start:
+        assert isinstance(self.events[0], Start)
+        return self.events[0]
 
     def add(self, event: Event) -> None:
-        fields = dict(vars(event))
-        if isinstance(event, Request):
-            fields["messages"] = _spans(map(self._message_id, event.messages))
-            fields["tools"] = self._toolset_id(event.tools)
-        elif isinstance(event, Reply):
-            fields["message"] = self._message_id(event.message)
-        self._write(type(event).__name__.lower(), fields)
-        self._file.flush()
+        if isinstance(event, End):
+            self.past.pass_all()
+        if self.past:
+            self.past.pass_consequence()
+            return
+        # A lone surrogate becomes its JSON escape instead of an encoding error.
+        text = "".join(f"{line}\n" for line in self._encoder.lines(event))
+        self._write(text.encode(errors="backslashreplace"))
         self.events.append(event)
 
     def close(self) -> None:
         self._file.close()
 
-    def _message_id(self, message: Message) -> int:
-        number = self._message_ids.get(message)
-        if number is None:
-            number = self._message_ids[message] = len(self._message_ids)
-            self._write("message", {"id": number, **vars(message)})
-        return number
+    def _recover(self) -> Decoder:
+        self._file.seek(0)
+        data = self._file.readall()
+        sound = whole_lines(data)
+        recorded = decode(self.path, sound) if sound else Decoder()
+        recorded.reopen()
+        if len(sound) < len(data):
+            self._file.truncate(len(sound))
+        self._write(sound[len(data) :])  # the last line may lack only its line break
+        return recorded
 
-    def _toolset_id(self, tools: tuple[Tool, ...]) -> int:
-        if tools not in self._toolset_ids:
-            self._toolset_ids[tools] = len(self._toolset_ids)
-            self._write("tools", {"id": self._toolset_ids[tools], "tools": tools})
-        return self._toolset_ids[tools]
+    def _write(self, data: bytes) -> None:
+        if self._failure:  # anything more would leave a torn line in the middle
+            raise self._failure
+        try:
+            while data:
+                data = data[self._file.write(data) :]
+        except OSError as error:
+            self._failure = InputError(
+                f"cannot write the trace {self.path}: {error.strerror}. "
+                "What it holds is safe; make room and resume"
+            )
+            raise self._failure from error
 
-    def _write(self, kind: str, fields: dict[str, Any]) -> None:
-        line = json.dumps({"type": kind, **fields}, ensure_ascii=False, default=_plain)
-        self._file.write(line + "\n")
 
+def _lock(file: FileIO, path: Path) -> None:
+    """Held until the file is closed or the process dies."""
+    if sys.platform != "win32":
+        import fcntl
 
-def _plain(value: object) -> object:
-    return vars(value) if is_dataclass(value) and hasattr(value, "__dict__") else repr(value)
-
-
-def _spans(numbers: Iterable[int]) -> list[list[int]]:
-    """Runs of consecutive numbers as [first, last], which keeps a resent history short."""
-    spans: list[list[int]] = []
-    for number in numbers:
-        if spans and spans[-1][1] == number - 1:
-            spans[-1][1] = number
-        else:
-            spans.append([number, number])
-    return spans
+        with suppress(OSError):  # some network file systems have no locks
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise CannotResume(
+                    f"{path} is being written by a run that is still going"
+                ) from None

@@ -41,6 +41,8 @@ class Task(Environment):
         accept: Judges the answer. Without it, a run is won by giving any answer.
     """
 
+    slow = True
+
     def __init__(
         self,
         task: str,
@@ -97,6 +99,14 @@ class Task(Environment):
             case [str(name), *arguments] if name in self._functions:
                 return self._call(self._functions[name], arguments)
         return Outcome(False, f"{action.tool} cannot be called with those arguments.")
+
+    def restore(self, action: Action, outcome: Outcome) -> None:
+        handle = _HANDLE.match(outcome.text)
+        if handle and outcome.value not in (None, outcome.text):
+            self._long_results[handle[0]] = outcome.value
+
+    def definition(self) -> dict[str, Any]:
+        return {"task": self._task}
 
     def _call(self, function: Function, values: list[Any]) -> Outcome:
         pairs = zip(function.tool.parameters, values, strict=False)

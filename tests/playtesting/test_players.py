@@ -3,11 +3,14 @@ from pathlib import Path
 import pytest
 
 from planner_exec import Budget, InputError, Run, load_stage
+from planner_exec.job import Job
 from planner_exec.playtesting import testers
 from planner_exec.playtesting.assisting import Assistant
 from planner_exec.playtesting.blind import play_blind
 from planner_exec.playtesting.personas import PERSONAS, Persona, find_persona
+from planner_exec.sweep.playing import Sweep
 from planner_exec.trace.events import Unparsed
+from planner_exec.worlds import open_world
 from support import LAB_PLANS, act, actions, prompts, reaction, requests, scripted, stage, thing
 
 LAB = load_stage("lab")
@@ -16,7 +19,9 @@ PATIENT = Persona("patient", "You are patient.", patience=2)
 
 def run(persona, *replies, world=LAB, **options):
     model = {"model": scripted(*replies)} if replies else {}
-    return testers.Tester(persona, Assistant(world), **model, **options).run(world)
+    setup = testers.tester(persona, Assistant(world), **model, **options)
+    [played] = Sweep(Budget()).play([Job(setup, open_world(world), 0)])
+    return played
 
 
 def test_each_attempt_carries_its_reason_and_the_clue_it_cites():

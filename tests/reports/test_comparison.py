@@ -28,10 +28,10 @@ def test_a_saving_stands_beside_wins_and_actions_and_names_the_player():
 
 
 def test_no_saving_is_claimed_unless_both_sides_won():
-    comparison = compare("lab", budget=Budget(tokens=9000))
+    comparison = compare("lab", budget=Budget(tokens_per_run=9000))
     ours, baseline = comparison.table()
     assert (ours["Won"], baseline["Won"], ours["Fewer"], ours["Cheaper"]) == ("1/1", "0/1", "", "")
-    assert "would pass 9,000 tokens" in comparison.notes()[-1]
+    assert "could pass 9,000 tokens" in comparison.notes()[-1]
 
 
 def test_two_stages_with_one_name_get_a_row_each():

@@ -8,7 +8,7 @@ from langchain_core.tools import tool
 from planner_exec import Budget, InputError, Run, Task, compare
 from planner_exec.notation import signature
 from planner_exec.worlds.functions import parameters_of
-from support import actions, calling, play, prompts, requests, scripted
+from support import actions, calling, play, prompts, scripted
 
 
 def rows(table: str, limit: int = 3, order: Literal["up", "down"] = "up") -> list[int]:
@@ -136,7 +136,7 @@ def test_a_long_result_stays_out_of_the_prompt_and_can_be_passed_on_or_read():
     assert run.answer == str(sum(range(5001)))
     assert "4999" not in prompts(run)[1]
     assert "4999" in prompts(run)[2]
-    assert max(request.reserved.input_tokens for request in requests(run)) < 1500
+    assert run.peak_prompt_tokens < 1500
 
 
 def test_compare_works_on_a_task():

@@ -13,7 +13,7 @@ from planner_exec.environment import (
     Tool,
     View,
 )
-from planner_exec.errors import InputError
+from planner_exec.errors import WorldFailed
 from planner_exec.guard import PluginFault
 from planner_exec.text import find_name
 from planner_exec.worlds.escape.machine import Machine, configure
@@ -51,7 +51,7 @@ class EscapeGame(Environment):
                 for name, gimmick in self._gimmicks.items()
             }
         except PluginFault as fault:
-            raise InputError(f"{self.name}: {fault}") from fault
+            raise WorldFailed(f"{self.name}: {fault}") from fault
         self._prefixes = _tool_prefixes(self._machines)
 
     def view(self) -> View:

@@ -33,7 +33,7 @@ def begin(tmp_path):
         world = open_world(source)
         world.reset()
         world = with_place_notes(world)
-        trace = Trace(tmp_path, Start(world.name, "serve", "mcp", 0, world.view()))
+        trace = Trace.begin(tmp_path, Start(world.name, "serve", "mcp", 0, world.view()))
         return Play(world, stack.enter_context(closing(trace))), trace.events
 
     with ExitStack() as stack:

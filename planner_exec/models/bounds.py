@@ -1,0 +1,78 @@
+"""The most that a request can cost, known before any provider has counted it.
+
+Tokenisers differ, but none makes more than one token of a byte. So bytes are the bound, except
+for the part of a prompt that the provider has counted before.
+"""
+
+from dataclasses import replace
+
+from planner_exec.messages import Message, compact_json, tool_schema
+from planner_exec.models import tokens
+from planner_exec.models.base import Answer, Model, Prompt
+from planner_exec.usage import Usage
+
+_PER_MESSAGE = 16  # the role and the delimiters, in any chat template
+_PER_CALL = 32
+
+
+class Bounds:
+    """For one model in one run."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._counted: tuple[Prompt, int] | None = None
+        self._unseen = 0
+        """Tokens that the server has been found to add, such as a system prompt of its own."""
+        self._reasons = model.may_reason
+
+    def prompt_tokens(self, prompt: Prompt) -> int:
+        if self._model.free:  # our own count is the only one there will be
+            return tokens.count_request(prompt.messages, prompt.tools)
+        if self._counted:
+            before, count = self._counted
+            if replace(prompt, messages=prompt.messages[: len(before.messages)]) == before:
+                return count + sum(map(_size, prompt.messages[len(before.messages) :]))
+        return self._unseen + _whole_size(prompt)
+
+    def worst_case(self, prompt_tokens: int, output: int) -> Usage:
+        usage = Usage(prompt_tokens, output_tokens=output, counted_by=tokens.counter())
+        pricing = self._model.pricing
+        # Some providers charge extra for writing a prompt to their cache.
+        written = replace(usage, cache_write_tokens=prompt_tokens)
+        return replace(usage, cost=pricing and max(pricing(usage), pricing(written)))
+
+    def learn(self, prompt: Prompt, usage: Usage) -> None:
+        if usage.counted_by == "provider":
+            self._unseen = max(self._unseen, usage.input_tokens - _whole_size(prompt))
+            # Reasoning may be sent back with the history, and then counts as input.
+            self._counted = (prompt, usage.input_tokens + usage.reasoning_tokens)
+            self._reasons |= usage.reasoning_tokens > 0
+
+    def doubt(self, reserved: Usage, answer: Answer, counted: Usage) -> Usage | None:
+        """For a reply that came without usage: by how much the bill may pass our own count."""
+        if answer.usage or not self._model.may_bill:
+            return None
+        output = reserved.output_tokens
+        if not (self._reasons or answer.cut_off):
+            output = min(output, _size(answer.message))
+        most = self.worst_case(reserved.input_tokens, output)
+        return Usage(
+            max(0, most.input_tokens - counted.input_tokens),
+            output_tokens=max(0, output - counted.output_tokens),
+            cost=None if most.cost is None else max(0, most.cost - (counted.cost or 0)),
+            counted_by="estimate",
+        )
+
+
+def _whole_size(prompt: Prompt) -> int:
+    declared = compact_json([*map(tool_schema, prompt.tools), prompt.schema])
+    return _PER_MESSAGE + _bytes(declared) + sum(map(_size, prompt.messages))
+
+
+def _size(message: Message) -> int:
+    calls = (_PER_CALL + _bytes(call.id + call.name + call.arguments) for call in message.calls)
+    return _PER_MESSAGE + _bytes(message.text + (message.answers or "")) + sum(calls)
+
+
+def _bytes(text: str) -> int:
+    return len(text.encode(errors="backslashreplace"))

@@ -1,0 +1,1 @@
+"""Many runs side by side, under one budget and one rate."""

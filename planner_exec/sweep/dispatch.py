@@ -1,0 +1,116 @@
+"""A sweep's runs on a `concurrent.futures.Executor`, whose workers may share nothing with us.
+
+So each run is handed its share of the budget and of the rate, and its trace travels with it.
+"""
+
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from dataclasses import replace
+from pathlib import Path
+
+from planner_exec import blocking
+from planner_exec.errors import InputError, WorldFailed
+from planner_exec.job import Job
+from planner_exec.models.purse import Purse
+from planner_exec.reports.run import Run
+from planner_exec.sweep.booking import Booking
+from planner_exec.trace.reading import read_lines
+from planner_exec.usage import Usage
+
+_Result = tuple[bytes, str]
+
+
+def dispatch(
+    bookings: Sequence[Booking], executor: Executor, purse: Purse, workers: int | None
+) -> Iterator[Run]:
+    """Each run as it ends."""
+    waiting = deque(bookings)
+    at_once = min(workers or len(waiting), len(waiting))
+    running: dict[Future[_Result], tuple[Booking, Usage]] = {}
+    try:
+        while waiting or running:
+            while waiting and len(running) < at_once:
+                share = _even_share(purse, len(waiting))
+                booking = waiting.popleft()
+                purse.charge(share)
+                job = _limited(booking.job, booking.spent + share, at_once)
+                trace = _held(booking.path)
+                running[_submit(executor, job, booking.path.absolute(), trace)] = (booking, share)
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                yield _collect(future, *running.pop(future), purse)
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def _even_share(purse: Purse, runs: int) -> Usage:
+    """Of what is neither spent nor handed out. Where there is no limit, there is no share."""
+    tokens, dollars = (
+        max(0, left / runs) if left < math.inf else 0
+        for left in (purse.most_tokens - purse.tokens, purse.most_dollars - purse.dollars)
+    )
+    return Usage(int(tokens), cost=dollars)
+
+
+def _limited(job: Job, most: Usage, at_once: int) -> Job:
+    whole = job.setup.settings.budget
+    budget = replace(
+        whole,
+        tokens=None if whole.tokens is None else most.tokens,
+        cost=whole.cost if whole.cost in (None, math.inf) else most.cost or 0,
+        requests_per_minute=whole.requests_per_minute and whole.requests_per_minute / at_once,
+    )
+    return replace(job, setup=job.setup.with_settings(budget=budget))
+
+
+def _submit(executor: Executor, job: Job, path: Path, trace: bytes) -> Future[_Result]:
+    try:
+        return executor.submit(_play, job, path, trace)
+    except Exception as error:  # a pool that has lost a process takes no more work
+        refused: Future[_Result] = Future()
+        refused.set_exception(error)
+        return refused
+
+
+def _play(job: Job, path: Path, trace: bytes) -> _Result:
+    """On the worker: the whole trace, and any error, since one may come before the trace does."""
+
+    async def play() -> Run:
+        async for event in Booking(job, path).events(None, apart=True):
+            last = event
+        assert isinstance(last, Run)
+        return last
+
+    _bring_up_to_date(path, trace)
+    run = blocking.wait_for(play())
+    return _held(path), run.stop_detail if run.stop_reason == "error" else ""
+
+
+def _collect(future: Future[_Result], booking: Booking, share: Usage, purse: Purse) -> Run:
+    try:
+        trace, error = future.result()
+    except Exception as lost:  # what it spent is unknown, so its whole share stays charged
+        return booking.failed(lost)
+    _bring_up_to_date(booking.path, trace)
+    run = booking.failed(WorldFailed(error)) if error else Run.load(booking.path)
+    purse.refund(booking.spent + share)
+    purse.charge(run.usage + run.unconfirmed)
+    return run
+
+
+def _held(path: Path) -> bytes:
+    return read_lines(path) if path.exists() else b""
+
+
+def _bring_up_to_date(path: Path, trace: bytes) -> None:
+    """Where the file system is shared, there is nothing to do."""
+    if len(trace) > len(_held(path)):
+        draft = path.with_suffix(".draft")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(trace)
+            draft.replace(path)
+        except OSError as error:
+            raise InputError(f"cannot write the trace {path}: {error.strerror}") from error

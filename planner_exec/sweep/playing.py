@@ -1,0 +1,97 @@
+"""Playing a sweep's jobs, or only those that are missing."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import aclosing
+from pathlib import Path
+
+from planner_exec import blocking
+from planner_exec.budget import Budget
+from planner_exec.errors import InputError
+from planner_exec.job import Job, earlier_run
+from planner_exec.models.purse import Purse
+from planner_exec.reports.run import Run
+from planner_exec.sweep.booking import Booking
+from planner_exec.sweep.dispatch import dispatch
+from planner_exec.trace.events import Event
+from planner_exec.trace.naming import latest_by_name
+
+OnEvent = Callable[[Event | Run], None]
+
+
+class Sweep:
+    def __init__(
+        self,
+        budget: Budget,
+        *,
+        workers: int | None = None,
+        executor: Executor | None = None,
+        resume: bool = False,
+        on_event: OnEvent | None = None,
+    ) -> None:
+        if workers is not None and workers < 1:
+            raise InputError(f"workers must be 1 or more, not {workers}")
+        if not isinstance(executor, Executor | None):
+            raise InputError(
+                f"{type(executor).__name__} is not a concurrent.futures.Executor; "
+                "for a Dask client, pass client.get_executor()"
+            )
+        self.purse = Purse(budget)
+        self._workers = workers
+        self._executor = executor
+        self._resume = resume
+        self._on_event = on_event or (lambda event: None)
+
+    def play(self, jobs: Sequence[Job]) -> list[Run]:
+        """One run for each job, in their order. One that fails is a run that says why."""
+        bookings = self.book(jobs)
+        runs: dict[Path, Run] = {}
+
+        def finish(run: Run) -> None:
+            runs[run.trace] = run
+            self._on_event(run)
+
+        missing = []
+        for booking in bookings:
+            if booking.earlier and booking.job.has_finished(booking.earlier):
+                finish(booking.earlier)
+            else:
+                missing.append(booking)
+        if self._executor:
+            for run in dispatch(missing, self._executor, self.purse, self._workers):
+                finish(run)
+        else:
+            blocking.wait_for(self._play_here(iter(missing), finish))
+        return [runs[booking.path] for booking in bookings]
+
+    def book(self, jobs: Sequence[Job]) -> list[Booking]:
+        """Find each job's trace, and charge what those have spent before anything more is."""
+        out = jobs[0].setup.out if jobs else Path()
+        latest = latest_by_name(out) if self._resume else {}
+        bookings = []
+        for job in jobs:
+            path = latest.pop(job.name, None) or job.new_path()
+            bookings.append(Booking(job, path, earlier_run(path)))
+            self.purse.charge(bookings[-1].spent)
+        return bookings
+
+    async def _play_here(self, queue: Iterator[Booking], finish: Callable[[Run], None]) -> None:
+        workers = self._workers or 1
+
+        async def work() -> None:
+            for booking in queue:
+                async with aclosing(booking.events(self.purse, apart=workers > 1)) as events:
+                    async for event in events:
+                        if isinstance(event, Run):
+                            finish(event)
+                        else:
+                            self._on_event(event)
+
+        tasks = [asyncio.create_task(work()) for _ in range(workers)]
+        try:
+            await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)

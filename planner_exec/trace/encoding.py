@@ -1,0 +1,75 @@
+"""Events as lines of JSON, with each message and each set of tools stored once."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import is_dataclass, replace
+from typing import Any
+
+from planner_exec.environment import Tool
+from planner_exec.messages import Message
+from planner_exec.redaction import redacted
+from planner_exec.trace.events import Event, Reply, Request, Step
+
+
+class Encoder:
+    def __init__(
+        self, messages: Mapping[int, Message], toolsets: Mapping[int, tuple[Tool, ...]]
+    ) -> None:
+        """Given what the file holds already."""
+        self._ids: dict[object, int] = {v: n for n, v in (*messages.items(), *toolsets.items())}
+        self._next_id = {"message": len(messages), "tools": len(toolsets)}
+        self._definitions: list[str] = []
+
+    def lines(self, event: Event) -> Iterator[str]:
+        fields = dict(vars(_storable(event)))
+        if isinstance(event, Request):
+            fields["messages"] = _spans(self._id("message", m, vars(m)) for m in event.messages)
+            fields["tools"] = self._id("tools", event.tools, {"tools": event.tools})
+        elif isinstance(event, Reply):
+            fields["message"] = self._id("message", event.message, vars(event.message))
+        definitions, self._definitions = self._definitions, []
+        yield from definitions
+        yield encoded({"type": type(event).__name__.lower(), **fields})
+
+    def _id(self, kind: str, value: object, fields: dict[str, Any]) -> int:
+        number = self._ids.get(value)
+        if number is None:
+            number = self._ids[value] = self._next_id[kind]
+            self._next_id[kind] += 1
+            self._definitions.append(encoded({"type": kind, "id": number, **fields}))
+        return number
+
+
+def encoded(value: object) -> str:
+    try:
+        return redacted(json.dumps(value, ensure_ascii=False, default=_plain))
+    except (TypeError, ValueError, RecursionError):
+        return encoded(repr(value))
+
+
+def _storable(event: Event) -> Event:
+    """A tool may give and take values that JSON cannot hold, such as a dict keyed by tuples."""
+    if not isinstance(event, Step):
+        return event
+    action = replace(event.action, args=tuple(map(_as_json, event.action.args)))
+    outcome = replace(event.outcome, value=_as_json(event.outcome.value))
+    return replace(event, action=action, outcome=outcome)
+
+
+def _as_json(value: object) -> object:
+    return value if value is None or isinstance(value, str) else json.loads(encoded(value))
+
+
+def _plain(value: object) -> object:
+    return vars(value) if is_dataclass(value) and hasattr(value, "__dict__") else repr(value)
+
+
+def _spans(numbers: Iterable[int]) -> list[list[int]]:
+    """Runs of consecutive numbers as [first, last], which keeps a resent history short."""
+    spans: list[list[int]] = []
+    for number in numbers:
+        if spans and spans[-1][1] == number - 1:
+            spans[-1][1] = number
+        else:
+            spans.append([number, number])
+    return spans
