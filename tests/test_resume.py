@@ -1,0 +1,312 @@
+import errno
+import json
+import multiprocessing
+import os
+import random
+import signal
+import threading
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from planner_exec import (
+    Action,
+    Agent,
+    Budget,
+    Environment,
+    InputError,
+    Outcome,
+    Run,
+    Task,
+    Tool,
+    View,
+    load_stage,
+    playtest,
+)
+from planner_exec.cli import main
+from planner_exec.trace import writing
+from planner_exec.trace.events import Fault, Reply, Request
+from support import LAB_PLANS, actions, calling, scripted
+
+
+def story(run):
+    """All that happened, but for requests that were never answered."""
+    return [e for e in run.events[1:] if not isinstance(e, Request | Fault)]
+
+
+def cut(run, size):
+    run.trace.write_bytes(run.trace.read_bytes()[:size])
+
+
+def cut_after(run, kind, count):
+    lines = run.trace.read_bytes().splitlines(keepends=True)
+    ends = [n for n, line in enumerate(lines, 1) if json.loads(line)["type"] == kind]
+    run.trace.write_bytes(b"".join(lines[: ends[count - 1]]))
+
+
+def paid(server, **options):
+    return Agent("openai:gpt-5-mini", base_url=server.url, cache=False, **options)
+
+
+@pytest.mark.parametrize(
+    ("stage", "options"),
+    [
+        ("lab-ja", {}),
+        ("lab", {"strategy": "full-history"}),
+        ("lab", {"memory": "model"}),
+        ("lab", {"strategy": "rewoo"}),
+        ("mountain-inn", {}),
+        ("signal-box", {"specialist": "model", "budget": Budget(turns=12)}),
+    ],
+)
+def test_a_trace_cut_anywhere_is_resumed_to_the_same_end(stage, options):
+    agent = Agent(**options)
+    whole = agent.run(stage)
+    data = whole.trace.read_bytes()
+    ends = [at + 1 for at, byte in enumerate(data) if byte == ord("\n")]
+    rng = random.Random(0)
+    sizes = [0, 9, ends[3] - 1, ends[-2], *rng.sample(ends, 4), *rng.sample(range(len(data)), 6)]
+    for size in sizes:
+        whole.trace.write_bytes(data[:size])
+        resumed = agent.run(stage, resume=True)
+        assert resumed.trace == whole.trace
+        assert story(resumed) == story(Run.load(whole.trace)) == story(whole), size
+        assert resumed.unconfirmed.tokens == 0  # the offline player bills nothing
+
+
+@pytest.mark.parametrize("strategy", ["planner", "full-history"])
+def test_killed_at_20_random_moments_a_run_ends_as_if_never_killed(server, strategy):
+    processes = multiprocessing.get_context("forkserver")
+    processes.set_forkserver_preload(["planner_exec.runner", "langchain_openai", "genai_prices"])
+    command = ["run", "museum", "--model", "openai:gpt-4o-mini", "--base-url", server.url]
+    command += ["--strategy", strategy, "--max-turns", "90", "--no-cache"]
+
+    def start(*more):
+        process = processes.Process(target=main, args=([*command, *more],))
+        process.start()
+        return process
+
+    start("--out", "calm").join()
+    needed, rng = len(server.requests), random.Random(1)
+    for _ in range(20):
+        asked = len(server.requests) + rng.randint(0, 2)
+        process = start("--out", "stormy", "--resume")
+        while len(server.requests) < asked and process.is_alive():
+            time.sleep(0.001)
+        time.sleep(rng.uniform(0, 0.015))
+        process.kill()
+        process.join()
+        assert process.exitcode == -signal.SIGKILL
+    start("--out", "stormy", "--resume").join()
+
+    [calm], [stormy] = ([*map(Run.load, Path(out).iterdir())] for out in ("calm", "stormy"))
+    assert story(stormy) == story(calm)
+    again = len(server.requests) - 2 * needed
+    assert again <= sum(isinstance(event, Fault) for event in stormy.events) <= 20
+    billed = sum(bill["total_tokens"] for bill in server.bills[needed:])
+    assert billed <= stormy.usage.tokens + stormy.unconfirmed.tokens
+
+
+def test_no_recorded_reply_is_paid_for_again(server):
+    run = paid(server).run("lab")
+    cut_after(run, "request", 4)
+    resumed = paid(server).run("lab", resume=True)
+    assert len(server.requests) == 2 * run.turns - 3
+    assert (resumed.usage, resumed.unconfirmed.output_tokens) == (run.usage, 8192)
+
+
+def test_a_finished_run_is_returned_untouched(server):
+    run = paid(server).run("lab")
+    before = run.trace.read_bytes()
+    assert paid(server).run("lab", resume=True).summary() == run.summary()
+    assert (len(server.requests), run.trace.read_bytes()) == (run.turns, before)
+
+
+@pytest.mark.parametrize("limit", [{"turns": 2}, {"actions": 5}, {"cost": 0.001}])
+def test_a_run_that_reached_a_limit_goes_on_once_it_is_raised(server, limit):
+    stopped = paid(server, budget=Budget(**limit)).run("lab")
+    again = paid(server, budget=Budget(**limit)).run("lab", resume=True)
+    assert again.stop_reason == stopped.stop_reason == f"max_{next(iter(limit))}"
+    assert len(server.requests) == stopped.turns > 0
+    resumed = paid(server).run("lab", resume=True)
+    assert (resumed.won, resumed.turns) == (True, len(server.requests))
+    assert story(Run.load(resumed.trace)) == story(paid(server).run("lab"))
+
+
+def test_what_was_spent_before_counts_against_the_budget(server):
+    server.faults = [None, None, (401, {"message": "expired"})]
+    budget = Budget(tokens=6000)
+    assert paid(server, budget=budget).run("lighthouse").stop_reason == "model_error"
+    assert paid(server, budget=budget).run("lighthouse", resume=True).stop_reason == "max_tokens"
+    assert len(server.bills) > 2
+    assert sum(bill["total_tokens"] for bill in server.bills) <= 6000
+
+
+@pytest.mark.parametrize(
+    "other", [{"strategy": "window"}, {"memory_tokens": 500}, {"model": scripted(*LAB_PLANS)}]
+)
+def test_another_run_is_not_taken_for_this_one(other, caplog):
+    first = Agent(budget=Budget(turns=1)).run("lab")
+    assert Agent(**other).run("lab", resume=True).trace != first.trace
+    assert "starts afresh" in caplog.text
+
+
+def test_an_edited_stage_starts_afresh():
+    lab = load_stage("lab")
+    first = Agent(budget=Budget(turns=1)).run(lab)
+    edited = lab.model_copy(update={"room_state": "Get out."})
+    assert Agent().run(edited, resume=True).trace != first.trace
+
+
+def test_a_tool_is_not_called_again_and_its_long_result_is_still_there():
+    calls = []
+
+    def post(text: str) -> str:
+        calls.append(text[:5])
+        return text * 600
+
+    def measure(text: str) -> int:
+        calls.append("measure")
+        return len(text)
+
+    task = Task("Post it.", [post, measure])
+    plans = ["post(hello)\npost(#E1)", "read_result(@result1, 2)\nmeasure(@result1)\nanswer(#E2)"]
+    cut_after(Agent(scripted(*plans)).run(task), "step", 2)
+    calls.clear()
+    resumed = Agent(scripted(plans[1])).run(task, resume=True)
+    assert (calls, resumed.answer) == (["measure"], "3000")
+    assert resumed.steps[2].outcome.ok
+
+
+def test_of_parallel_calls_only_the_unrecorded_are_made():
+    calls = []
+
+    def ping(host: str) -> dict:
+        calls.append(host)
+        return {(1, 2): host}  # JSON cannot hold it
+
+    task = Task("Ping.", [ping], parallel=True)
+    replies = [
+        calling(*(("ping", {"host": h}) for h in "abcd")),
+        calling(("answer", {"text": "!"})),
+    ]
+    cut_after(Agent(scripted(*replies), strategy="full-history").run(task), "step", 2)
+    calls.clear()
+    assert Agent(scripted(replies[1]), strategy="full-history").run(task, resume=True).won
+    assert calls == ["c", "d"]
+
+
+class Tally(Environment):
+    """Its state outlives the process, as a database's would."""
+
+    def reset(self, seed=0):
+        Path("tally").touch()
+
+    def view(self):
+        count = len(Path("tally").read_text())
+        return View("Count to three.", (Tool("add"), *[Tool("finish")] * (count > 1)), score=count)
+
+    def step(self, action):
+        Path("tally").write_text(Path("tally").read_text() + "x")
+        return Outcome(True, f"{self.view().score}", won=action == Action("finish"))
+
+
+def test_a_world_that_cannot_be_stepped_again_is_seen_as_it_was():
+    Agent(scripted("add()\nadd()"), budget=Budget(turns=1)).run(Tally())
+    resumed = Agent(scripted("finish()")).run(Tally(), resume=True)
+    assert (resumed.won, resumed.score) == (True, 3)
+    assert actions(resumed) == [["add"], ["add"], ["finish"]]
+
+
+def test_a_world_that_only_claims_to_be_deterministic_is_found_out():
+    world = Tally()
+    world.deterministic = True
+    first = Agent(scripted("add()"), budget=Budget(turns=1)).run(world)
+    before = first.trace.read_bytes()
+    with pytest.raises(InputError, match="cannot be resumed: step 1 gave '1', and now gives '2'"):
+        Agent(scripted("add()")).run(world, resume=True)
+    assert first.trace.read_bytes() == before
+
+
+def test_a_full_disk_stops_the_spending_and_loses_nothing(server, monkeypatch):
+    class Small(writing.FileIO):
+        def write(self, data):
+            if self.tell() >= 15_000:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return super().write(data[: 15_000 - self.tell()])
+
+    with monkeypatch.context() as patch:
+        patch.setattr(writing, "FileIO", Small)
+        with pytest.raises(InputError, match=r"No space left on device.*resume"):
+            paid(server).run("lab")
+    [torn] = map(Run.load, Path("runs").iterdir())
+    assert 0 < torn.turns <= len(server.requests) <= torn.turns + 1
+    assert story(paid(server).run("lab", resume=True)) == story(paid(server).run("lab"))
+
+
+def test_a_run_that_is_still_going_cannot_be_resumed_as_well():
+    with Agent().episode("lab"), pytest.raises(InputError, match="still going"):
+        Agent().run("lab", resume=True)
+
+
+def test_a_newer_trace_is_refused_and_left_alone():
+    run = Agent(budget=Budget(turns=1)).run("lab")
+    newer = run.trace.read_text().replace('"format": 1', '"format": 99')
+    run.trace.write_text(newer)
+    with pytest.raises(InputError, match=r"format 99.*upgrade"):
+        Agent().run("lab", resume=True)
+    assert run.trace.read_text() == newer
+
+
+def test_ctrl_c_during_a_tool_records_it_and_starts_no_other():
+    calls, go_on = [], threading.Event()
+
+    def post(text: str) -> str:
+        calls.append(text)
+        if text == "a":
+            os.kill(os.getpid(), signal.SIGINT)
+            go_on.wait(1)
+        return "sent"
+
+    agent, task = Agent(scripted("post(a)\npost(b)\nanswer(done)")), Task("Post.", [post])
+    with pytest.raises(KeyboardInterrupt):
+        agent.run(task)
+    [stopped] = map(Run.load, Path("runs").iterdir())
+    assert (stopped.stop_reason, actions(stopped)) == ("interrupted", [["post", "a"]])
+    assert (agent.run(task, resume=True).won, calls) == (True, ["a", "b"])
+
+
+def test_ctrl_c_on_the_command_line_says_how_to_go_on(cli, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("planner_exec.cli.terminal.Terminal.step", interrupt)
+        result = cli("run", "lab")
+    assert (result.status, "--resume" in result.err) == (130, True)
+    assert cli("run", "lab", "--resume").status == 0
+    assert len([*Path("runs").iterdir()]) == 1
+
+
+def test_a_playtest_pays_neither_players_nor_critic_again(server):
+    options = {"model": "openai:gpt-5-mini", "base_url": server.url, "cache": False}
+    first = playtest("lab", personas=["novice", "hasty"], **options)
+    assert first.results.critique
+    cut_after(first.runs[1], "reply", first.runs[1].turns - 1)
+    asked = len(server.requests)
+    again = playtest("lab", personas=["novice", "hasty"], resume=True, **options)
+    assert len(server.requests) == asked + 1
+    assert [*map(story, again.runs)] == [*map(story, first.runs)]
+    assert again.findings == first.findings
+
+
+def test_a_reply_that_was_cached_but_not_recorded_is_not_paid_for_again(server):
+    agent = Agent("openai:gpt-5-mini", base_url=server.url)
+    run = agent.run("lab")
+    cut_after(run, "request", 2)
+    resumed = agent.run("lab", resume=True)
+    assert len(server.requests) == run.turns
+    fresh = [replace(e, reused=False) if isinstance(e, Reply) else e for e in story(resumed)]
+    assert fresh == story(run)
