@@ -29,7 +29,7 @@ class ChatModel(Model):
     _native: dict[Message, BaseMessage] = field(default_factory=dict, repr=False)
 
     async def answer(self, question: Question) -> Answer:
-        chat = self._prepared(question.prompt.tools, question.output_cap)
+        chat = self._with_tools(self._prepared(question), question.prompt.tools)
         native = await chat.ainvoke(list(map(self._to_native, question.prompt.messages)))
         message = from_native(native)
         if not native.invalid_tool_calls and all(call["id"] for call in native.tool_calls):
@@ -38,11 +38,14 @@ class ChatModel(Model):
         finishes = (str(native.response_metadata.get(key)).lower() for key in _FINISH_FIELDS)
         return Answer(message, _usage(native), any(finish in _CUT_OFF for finish in finishes))
 
-    def _prepared(self, tools: Sequence[Tool], cap: int) -> Runnable[Any, AIMessage]:
-        chat = self.chat
+    def _prepared(self, question: Question) -> BaseChatModel:
+        chat, cap = self.chat, question.output_cap
         if name := next((name for name in _CAP_FIELDS if name in type(chat).model_fields), None):
             own_cap = getattr(chat, name) or 0
             chat = chat.model_copy(update={name: own_cap if 0 < own_cap < cap else cap})
+        return chat
+
+    def _with_tools(self, chat: BaseChatModel, tools: Sequence[Tool]) -> Runnable[Any, AIMessage]:
         if not tools:
             return chat
         try:

@@ -66,7 +66,12 @@ class Access:
 
     def _paid(self, name: str, chat: BaseChatModel, timeout: float, *, cached: bool) -> Model:
         pricing = pricing_for(name, self.prices)
-        return ChatModel(
+        kind = ChatModel
+        if hasattr(chat, "root_async_client") and hasattr(chat, "use_responses_api"):
+            from planner_exec.models.openai_chat import OpenAIModel
+
+            kind = OpenAIModel
+        return kind(
             name=name,
             chat=chat,
             timeout=timeout,
