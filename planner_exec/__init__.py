@@ -10,36 +10,35 @@ if (_root / "pyproject.toml").is_file() and (_root / "stages").is_dir():
     __path__.append(str(_root))
 
 if TYPE_CHECKING:
-    from planner_exec.budget import Budget
-    from planner_exec.environment import (
-        Action,
-        Brief,
-        Environment,
-        Moves,
-        Outcome,
-        Parameter,
-        Tool,
-        View,
-    )
-    from planner_exec.errors import InputError
-    from planner_exec.gimmick import Course, Gimmick
-    from planner_exec.models.prices import Price
-    from planner_exec.playtesting.personas import Persona
-    from planner_exec.playtesting.playtest import Playtest, playtest
-    from planner_exec.policy import Policy
-    from planner_exec.reports.comparison import Comparison
-    from planner_exec.reports.run import Run
-    from planner_exec.runner import Agent
-    from planner_exec.sweep.comparing import compare
-    from planner_exec.trace.events import Step
-    from planner_exec.training.trainer import train
-    from planner_exec.worlds.conformance import check_gimmick
-    from planner_exec.worlds.escape.checking import Verdict, check
-    from planner_exec.worlds.escape.generating import generate_stage
-    from planner_exec.worlds.escape.loading import load_stage
-    from planner_exec.worlds.escape.stage import Stage
-    from planner_exec.worlds.mcp import McpTask
-    from planner_exec.worlds.task import Task
+    from planner_exec.budget import Budget as Budget
+    from planner_exec.environment import Action as Action
+    from planner_exec.environment import Brief as Brief
+    from planner_exec.environment import Environment as Environment
+    from planner_exec.environment import Moves as Moves
+    from planner_exec.environment import Outcome as Outcome
+    from planner_exec.environment import Parameter as Parameter
+    from planner_exec.environment import Tool as Tool
+    from planner_exec.environment import View as View
+    from planner_exec.errors import InputError as InputError
+    from planner_exec.gimmick import Course as Course
+    from planner_exec.gimmick import Gimmick as Gimmick
+    from planner_exec.models.prices import Price as Price
+    from planner_exec.playtesting.personas import Persona as Persona
+    from planner_exec.playtesting.playtest import playtest as playtest
+    from planner_exec.policy import Policy as Policy
+    from planner_exec.reports.comparison import Comparison as Comparison
+    from planner_exec.reports.run import Run as Run
+    from planner_exec.runner import Agent as Agent
+    from planner_exec.sweep.comparing import compare as compare
+    from planner_exec.trace.events import Step as Step
+    from planner_exec.training.trainer import train as train
+    from planner_exec.worlds.conformance import check_gimmick as check_gimmick
+    from planner_exec.worlds.escape.checking import check as check
+    from planner_exec.worlds.escape.generating import generate_stage as generate_stage
+    from planner_exec.worlds.escape.loading import load_stage as load_stage
+    from planner_exec.worlds.escape.stage import Stage as Stage
+    from planner_exec.worlds.mcp import McpTask as McpTask
+    from planner_exec.worlds.task import Task as Task
 
 # Names load on first use, so that commands which need no model import no model library.
 _HOMES = {
@@ -57,7 +56,6 @@ _HOMES = {
     "Outcome": "environment",
     "Parameter": "environment",
     "Persona": "playtesting.personas",
-    "Playtest": "playtesting.playtest",
     "Policy": "policy",
     "Price": "models.prices",
     "Run": "reports.run",
@@ -65,7 +63,6 @@ _HOMES = {
     "Step": "trace.events",
     "Task": "worlds.task",
     "Tool": "environment",
-    "Verdict": "worlds.escape.checking",
     "View": "environment",
     "check": "worlds.escape.checking",
     "check_gimmick": "worlds.conformance",
@@ -76,39 +73,7 @@ _HOMES = {
     "train": "training.trainer",
 }
 
-__all__ = [
-    "Action",
-    "Agent",
-    "Brief",
-    "Budget",
-    "Comparison",
-    "Course",
-    "Environment",
-    "Gimmick",
-    "InputError",
-    "McpTask",
-    "Moves",
-    "Outcome",
-    "Parameter",
-    "Persona",
-    "Playtest",
-    "Policy",
-    "Price",
-    "Run",
-    "Stage",
-    "Step",
-    "Task",
-    "Tool",
-    "Verdict",
-    "View",
-    "check",
-    "check_gimmick",
-    "compare",
-    "generate_stage",
-    "load_stage",
-    "playtest",
-    "train",
-]
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

@@ -220,6 +220,15 @@ def test_a_world_that_cannot_be_stepped_again_is_seen_as_it_was():
     assert actions(resumed) == [["add"], ["add"], ["finish"]]
 
 
+def test_a_world_that_has_lost_its_state_is_warned_of(caplog):
+    Agent(scripted("add()"), budget=Budget(turns=1)).run(Tally())
+    Agent(scripted("add()"), budget=Budget(turns=2)).run(Tally(), resume=True)
+    assert not caplog.text
+    Path("tally").unlink()
+    Agent(scripted("add()"), budget=Budget(turns=3)).run(Tally(), resume=True)
+    assert "is not as the trace left it" in caplog.text
+
+
 def test_a_world_that_only_claims_to_be_deterministic_is_found_out():
     world = Tally()
     world.deterministic = True

@@ -1,6 +1,7 @@
 """One play of one world: what every strategy's graph is given as its runtime context."""
 
 import asyncio
+import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -30,7 +31,12 @@ FRUITLESS_TURNS_TO_ESCALATE = 2
 _MOST_AT_ONCE = 16
 _MOST_REFUSALS = 3
 _SECONDS_TO_RECORD_A_STEP = 3
+_NOT_AS_LEFT = (
+    "%s is not as the trace left it. If it keeps its state in memory, resuming needs it to say "
+    "that it is deterministic, or to have restore()"
+)
 
+_log = logging.getLogger("planner_exec")
 T = TypeVar("T")
 
 
@@ -70,6 +76,7 @@ class Episode:
         """What the strategy carries from node to node, which would bloat a checkpoint."""
         self._actions = 0
         self._refusals = 0
+        self._is_view_recalled = False
         self._started: deque[Future[Outcome]] = deque()
         self._unremembered: list[Step] = []
 
@@ -164,6 +171,9 @@ class Episode:
         return outcome
 
     def _do(self, action: Action, motive: Motive) -> Outcome:
+        if self._is_view_recalled and self.world.view() != self.view:
+            _log.warning(_NOT_AS_LEFT, self.world.name)
+        self._is_view_recalled = False
         outcome = self._started.popleft().result() if self._started else self.world.step(action)
         before, self.view = self.view, self.world.view()
         view = None if self.world.deterministic or self.view == before else self.view
@@ -174,7 +184,7 @@ class Episode:
         """A resumed run steps a deterministic world again. In any other, nothing is done twice."""
         if not self.world.deterministic:
             self.world.restore(step.action, step.outcome)
-            self.view = step.view or self.view
+            self.view, self._is_view_recalled = step.view or self.view, True
             return step.outcome
         outcome = self.world.step(action)
         self.trace.past.confirm(step, outcome)
