@@ -1,4 +1,4 @@
-"""How each strategy's cost grows with the length of a stage. It also redraws docs/scaling.svg."""
+"""How each strategy's cost grows with the length of a stage. It also redraws the chart."""
 
 from collections.abc import Mapping
 from itertools import product
@@ -16,7 +16,7 @@ from planner_exec.worlds.escape.generating.wording import Language
 LENGTHS = (50, 200, 500)
 LANGUAGES: dict[Language, str] = {"en": "English", "ja": "Japanese"}
 STRATEGIES = ("planner", "full-history", "swarm", "window", "masking", "summary")
-CHART = Path(__file__).parents[1] / "docs" / "scaling.svg"
+CHART = Path(__file__).parents[1] / "docs" / "reference" / "scaling.svg"
 
 PROMPT_TARGET = 2000
 GROWTH_TARGET = 1.3  # of tokens per action, from length 200 to 500

@@ -2,9 +2,10 @@ import re
 
 import pytest
 
+import planner_exec
 from support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 EXAMPLES = [
     pytest.param(code, id=f"{page.name}-{number}")
     for page in PAGES
@@ -26,8 +27,19 @@ def test_python_examples_run(code, server, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.+)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_manual_lists_exactly_the_public_names():
+    table = (ROOT / "docs" / "start.md").read_text().partition("| For | Names |")[2]
+    assert sorted(re.findall(r"`(\w+)`", table.partition("\n\n")[0])) == sorted(
+        planner_exec.__all__
+    )
 
 
 def test_ci_runs_the_readmes_test_command():

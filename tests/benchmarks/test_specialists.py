@@ -13,7 +13,7 @@ def specialists(monkeypatch):
 
 
 def test_the_manual_has_the_rows_of_the_recorded_episodes(specialists):
-    manual = (ROOT / "docs" / "specialists.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "reference" / "specialists.md").read_text("utf-8")
     rows = list(specialists.recorded_rows())
     assert len(rows) == 9
     for row in rows:

@@ -1,4 +1,7 @@
-"""Which moves a search must try from a position. docs/checking.md says why they are enough."""
+"""Which moves a search must try from a position.
+
+docs/reference/checking.md says why they are enough.
+"""
 
 from collections.abc import Hashable
 from typing import NamedTuple
