@@ -11,7 +11,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from planner_exec.reports.display import dollars
 from planner_exec.reports.run import Run
 from planner_exec.text import printable
-from planner_exec.trace.events import Event, Reply
+from planner_exec.trace.events import Event, Reply, Start
 from planner_exec.usage import Usage
 
 
@@ -45,13 +45,18 @@ class Bar:
 def progress(total: int) -> Iterator[Callable[[Event | Run], None]]:
     """A bar on a terminal; elsewhere, one line per finished run."""
     spent, finished = Usage(), 0
+    watched: set[tuple[str, str, int]] = set()
 
     def on_event(event: Event | Run) -> None:
         nonlocal spent, finished
-        if isinstance(event, Reply):
+        if isinstance(event, Start):
+            watched.add((event.stage, event.strategy, event.seed))
+        elif isinstance(event, Reply):
             spent += Usage() if event.reused else event.usage
         elif isinstance(event, Run):
             finished += 1
+            if (event.stage, event.strategy, event.seed) not in watched:  # it had ended earlier
+                spent += event.paid
         else:
             return
         so_far = f"so far {spent.tokens:,} tokens, cost {dollars(spent.cost)}"

@@ -178,6 +178,7 @@ def test_a_rerun_does_only_what_is_missing(server, cli):
     second = cli(*command, 3)
     assert (second.status, [run["won"] for run in second.json["runs"]]) == (0, [True] * 6)
     assert len(server.bills) == sum(run["turns"] for run in second.json["runs"])
+    assert f"so far {billed(server):,} tokens" in second.err
     assert len([*Path("runs").glob("*.jsonl")]) == 6
 
 
