@@ -2,16 +2,18 @@
 
 import os
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from langchain_core.language_models import BaseChatModel
 
 from planner_exec.errors import InputError, nearest
 from planner_exec.models.base import Model
 from planner_exec.models.chat import ChatModel, settings_of
+from planner_exec.models.credentials import keep_secrets_of
 from planner_exec.models.offline import OfflinePlayer
 from planner_exec.models.prices import Price, pricing_for
 from planner_exec.models.relay import Relay
@@ -27,7 +29,7 @@ _RELAY_SECONDS = 24 * 3600.0
 class Access:
     """How every role's model is reached."""
 
-    base_url: str | None = None
+    base_url: str | None = field(default=None, repr=False)  # it may hold a password
     timeout: float | None = None
     prices: Mapping[str, Price] = field(default_factory=dict)
     player: str | None = None
@@ -51,9 +53,7 @@ class Access:
                     name=choice, chat=OfflinePlayer(seed=seed), timeout=timeout, free=True
                 )
             case ("openai", ":", name) if name:
-                return self._paid(
-                    choice, _openai(name, self.base_url, timeout), timeout, cached=True
-                )
+                return self._paid(choice, _openai(name, self.base_url), timeout, cached=True)
             case ("relay", ":", directory) if directory:
                 return Relay(
                     name=f"relay ({self.player})" if self.player else "relay",
@@ -66,12 +66,8 @@ class Access:
 
     def _paid(self, name: str, chat: BaseChatModel, timeout: float, *, cached: bool) -> Model:
         pricing = pricing_for(name, self.prices)
-        kind = ChatModel
-        if hasattr(chat, "root_async_client") and hasattr(chat, "use_responses_api"):
-            from planner_exec.models.openai_chat import OpenAIModel
-
-            kind = OpenAIModel
-        return kind(
+        keep_secrets_of(chat)
+        return _kind_for(chat)(
             name=name,
             chat=chat,
             timeout=timeout,
@@ -80,6 +76,15 @@ class Access:
             may_reason=bool(_REASONING.search(name)),
             identity=settings_of(chat) if cached else None,
         )
+
+
+def _kind_for(chat: BaseChatModel) -> type[ChatModel]:
+    library = sys.modules.get("langchain_openai.chat_models.base")  # loaded if `chat` came from it
+    if library and isinstance(chat, library.BaseChatOpenAI) and chat.root_async_client:
+        from planner_exec.models.openai_chat import OpenAIModel
+
+        return OpenAIModel
+    return ChatModel
 
 
 def _name_of(chat: BaseChatModel) -> str:
@@ -99,25 +104,27 @@ def _advice(choice: str) -> str:
     return "use offline, openai:NAME or relay:DIR"
 
 
-def _openai(name: str, base_url: str | None, timeout: float) -> BaseChatModel:
-    url = base_url or os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_BASE")
-    key = os.environ.get("OPENAI_API_KEY")
+def _openai(name: str, base_url: str | None) -> BaseChatModel:
+    url = base_url or os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_BASE") or ""
+    url, key = url.strip(), os.environ.get("OPENAI_API_KEY", "").strip()
     if url and not _is_web_address(url):
         raise InputError("the base URL must look like http://HOST:PORT/v1")
     if not key and not url:
         raise InputError(
             f"openai:{name} needs a key: set OPENAI_API_KEY, or give the base URL of a local server"
         )
+    if not (key.isascii() and key.isprintable()):
+        raise InputError("OPENAI_API_KEY holds a line break or a character that is not ASCII")
 
     from langchain_openai import ChatOpenAI  # slow to import, and the offline player needs none
     from pydantic import SecretStr
 
+    address, _, query = url.partition("?")  # the SDK would put its paths after the query
     return ChatOpenAI(
         model=name,
-        base_url=url,
-        api_key=SecretStr(key or "unused"),
-        timeout=timeout,
-        max_retries=0,  # the meter retries, so that every attempt is counted
+        base_url=address or None,
+        default_query=dict(parse_qsl(query)) or None,
+        api_key=SecretStr(key or "no-key"),
         use_responses_api=False if url else None,  # few compatible servers offer it
     )
 
@@ -125,6 +132,7 @@ def _openai(name: str, base_url: str | None, timeout: float) -> BaseChatModel:
 def _is_web_address(url: str) -> bool:
     try:
         parts = urlsplit(url)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+        is_web = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
     except ValueError:
         return False
+    return is_web and url.isprintable()

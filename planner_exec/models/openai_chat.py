@@ -1,30 +1,140 @@
 """A chat model that speaks the OpenAI protocol. Importing this imports langchain_openai."""
 
+import json
+import re
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
+import openai
 from langchain_openai.chat_models.base import BaseChatOpenAI
 
 from planner_exec.messages import tool_schema
 from planner_exec.models.base import Question
 from planner_exec.models.chat import ChatModel
+from planner_exec.models.credentials import keep_secrets_in
+from planner_exec.models.faults import NotAReply
+from planner_exec.models.mending import Json, mended_completion, mended_response
+from planner_exec.redaction import keep_secret, redact_log
+
+_CAP_NAMES = ("max_tokens", "max_completion_tokens", "max_output_tokens")
+# A stream may end without its usage, and several choices would multiply the cap.
+_UNMETERED = ("stream", "stream_options", "n")
+_OPENAI_NAME = re.compile(r"(^|/)(ft:)?(gpt-\d|chatgpt|codex|o\d)")
+_OPENAI_HOST = re.compile(r"\.(openai|azure)\.com$")
+_SECONDS_TO_CONNECT = 10
+_LOGS = ("openai._base_client", "httpx", "httpx2", "httpcore.http11", "httpcore2.http11")
 
 
-@dataclass(kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False, repr=False)
 class OpenAIModel(ChatModel):
     chat: BaseChatOpenAI
 
+    def __post_init__(self) -> None:
+        keep_secrets_in(str(self.chat.root_async_client.base_url))
+        for name in _LOGS:
+            redact_log(name)
+
     def _prepared(self, question: Question) -> BaseChatOpenAI:
-        chat = super()._prepared(question)
-        assert isinstance(chat, BaseChatOpenAI)
-        if question.prompt.schema is None:
-            return chat
-        # As an argument, a format makes the SDK parse the reply, and raise if it was cut off.
-        body = dict(chat.extra_body or {})
-        held_to = {"name": "reply", "schema": question.prompt.schema}
-        if chat._use_responses_api(
-            {**chat.model_kwargs, "tools": [*map(tool_schema, question.prompt.tools)]}
-        ):
-            body["text"] = {**body.get("text", {}), "format": {"type": "json_schema", **held_to}}
+        """A copy for one request. What `extra_body` holds reaches the server as it is."""
+        chat, prompt = self.chat, question.prompt
+        options, body = dict(chat.model_kwargs), dict(chat.extra_body or {})
+        caps = [question.output_cap, chat.max_tokens]
+        for given in (options, body):
+            caps += [given.pop(name, None) for name in _CAP_NAMES]
+            for name in _UNMETERED:
+                given.pop(name, None)
+        cap = min(cap for cap in caps if isinstance(cap, int) and cap > 0)
+        held_to = None if prompt.schema is None else _format(prompt.schema)
+        if chat._use_responses_api(options | {"tools": list(map(tool_schema, prompt.tools))}):
+            body["max_output_tokens"] = cap
+            if held_to:
+                text = {"verbosity": chat.verbosity} if chat.verbosity else {}
+                text |= options.get("text", {}) | body.get("text", {})
+                body["text"] = text | {"format": {"type": "json_schema", **held_to}}
         else:
-            body["response_format"] = {"type": "json_schema", "json_schema": held_to}
-        return chat.model_copy(update={"extra_body": body})
+            body[self._cap_name] = cap
+            # Given a format as an argument, the SDK parses the reply, and raises if it is cut off.
+            if isinstance(options.get("response_format"), dict):
+                body.setdefault("response_format", options.pop("response_format"))
+            if held_to:
+                body["response_format"] = {"type": "json_schema", "json_schema": held_to}
+        changes = {
+            "root_async_client": self._client,
+            "async_client": self._client.chat.completions,
+            "model_kwargs": options,
+            "extra_body": body,
+            "max_tokens": None,
+            "n": None,
+            "streaming": False,
+            "disable_streaming": True,
+        }
+        return chat.model_copy(update=changes)
+
+    @property
+    def _cap_name(self) -> str:
+        """OpenAI's reasoning models reject the old name, and Ollama ignores the new one."""
+        host, name = self._client.base_url.host, self.chat.model_name or ""
+        is_openai = _OPENAI_HOST.search(host) or _OPENAI_NAME.search(name)
+        return "max_completion_tokens" if is_openai else "max_tokens"
+
+    @cached_property
+    def _client(self) -> Any:
+        """A copy of the SDK's client that never retries, and mends each reply as it comes."""
+        own = self.chat.root_async_client
+        # The meter times the whole request. Apart from that, a failure to connect bills nothing.
+        timeout = own.timeout or openai.Timeout(None, connect=_SECONDS_TO_CONNECT)
+        client = own.with_options(max_retries=0, timeout=timeout)
+        post = client.post
+
+        async def post_and_mend(path: str, **options: Any) -> Any:
+            try:
+                raw = await post(path, **options)
+            finally:
+                keep_secret(client.api_key)  # a key that a function gives is known only now
+            raw.http_response = _mended(raw.http_response, path)
+            return raw
+
+        client.post = post_and_mend
+        return client
+
+
+def _mended(response: Any, path: str) -> Any:
+    try:
+        body = json.loads(response.text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError):
+        body = response.text
+    mend = mended_response if path.endswith("/responses") else mended_completion
+    mended = mend(body) if isinstance(body, dict) else None
+    if mended is None:
+        raise NotAReply(body, response)
+    headers = [pair for pair in response.headers.raw if not pair[0].lower().startswith(b"content-")]
+    return type(response)(
+        response.status_code,
+        headers=[*headers, (b"Content-Type", b"application/json")],
+        content=json.dumps(mended),
+        request=response.request,
+    )
+
+
+def _format(schema: Json) -> Json:
+    is_strict = schema.get("type") == "object" and _is_closed(schema)
+    return {"name": "reply", "schema": schema, "strict": is_strict}
+
+
+def _is_closed(schema: object) -> bool:
+    """Whether OpenAI will enforce it. It rejects, if asked to, any object with room to vary."""
+    if isinstance(schema, list):
+        return all(map(_is_closed, schema))
+    if not isinstance(schema, dict):
+        return True
+    properties = schema.get("properties", {})
+    if schema.get("type") == "object" and (
+        schema.get("additionalProperties") is not False
+        or set(properties) != set(schema.get("required", ()))
+    ):
+        return False
+    if not schema or schema.keys() & {"oneOf", "allOf", "prefixItems"}:
+        return False
+    inner = [value for key, value in schema.items() if key != "properties"]
+    return _is_closed([*properties.values(), *inner])

@@ -1,0 +1,99 @@
+"""Reading a LangChain reply: what it says, how it ended and what it used."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from langchain_core.messages import AIMessage
+
+from planner_exec.messages import Message, ToolCall, compact_json
+from planner_exec.models.base import Answer
+from planner_exec.redaction import redacted
+from planner_exec.usage import Usage
+
+UNPARSED = "\ufeff"
+"""Put before a call's arguments, it makes LangChain hand them on as the text that they are."""
+
+# Providers' names for how a reply ended.
+_FINISH_FIELDS = ("normalized_finish_reason", "finish_reason", "stop_reason", "done_reason")
+_CUT_OFF = {"length", "max_tokens", "model_context_window_exceeded", "incomplete"}
+_REFUSED = {"refusal", "content_filter", "safety", "prohibited_content"}
+_MOST_TOKENS = 10**8  # no context window comes near it
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+
+
+def judged(reply: AIMessage, message: Message, cap: int) -> Answer:
+    """The message, with how it ended and what it used."""
+    finishes = {str(reply.response_metadata.get(key)).lower() for key in _FINISH_FIELDS}
+    refused = bool(finishes & _REFUSED) or any(_refusals(reply))
+    cut_off = bool(finishes & _CUT_OFF) and not refused
+    return Answer(message, _usage(reply, message, cap), cut_off, refused)
+
+
+def from_native(reply: AIMessage, turn: int = 0) -> Message:
+    given = [(c["id"], c["name"], compact_json(c["args"])) for c in reply.tool_calls]
+    given += [(c["id"], c["name"] or "", c["args"] or "") for c in reply.invalid_tool_calls]
+    calls: dict[str, ToolCall] = {}
+    for position, (given_id, name, arguments) in enumerate(given):
+        call_id = safe(given_id or "")
+        while not call_id or call_id in calls:
+            call_id += f"call{turn:03}{position:02}"
+        calls[call_id] = ToolCall(call_id, safe(name), safe(arguments.removeprefix(UNPARSED)))
+    text = "\n".join(filter(None, (str(reply.text), *_refusals(reply))))
+    return Message("assistant", safe(text), tuple(calls.values()))
+
+
+def safe(text: str) -> str:
+    """Fit to be stored and sent again: a server may echo a key, or end within a character."""
+    return _HALF_A_CHARACTER.sub("\ufffd", redacted(text))
+
+
+def parsed_arguments(text: str) -> dict[str, Any] | None:
+    """None unless they are an object that JSON can hold."""
+    try:
+        arguments = json.loads(text, strict=False)
+        json.dumps(arguments, allow_nan=False, ensure_ascii=False).encode()
+    except (ValueError, RecursionError):
+        return None
+    return arguments if isinstance(arguments, dict) else None
+
+
+def _refusals(reply: AIMessage) -> Iterator[str]:
+    blocks = [block for block in reply.content if isinstance(block, dict)]
+    for holder in (reply.additional_kwargs, *(block.get("value", block) for block in blocks)):
+        if isinstance(holder, dict) and isinstance(refusal := holder.get("refusal"), str):
+            yield refusal
+
+
+def _usage(reply: AIMessage, message: Message, cap: int) -> Usage | None:
+    """None where the counts cannot be true. Null ones arrive as zeros."""
+    reported = reply.usage_metadata
+    if not reported:
+        return None
+    sent, received = reported["input_tokens"], reported["output_tokens"]
+    # Some providers count reasoning in the total alone, and bill it as output.
+    if received < reported["total_tokens"] - sent <= cap:
+        received = reported["total_tokens"] - sent
+    is_empty = not (str(reply.text) or message.calls)
+    if not (0 < sent < _MOST_TOKENS and (0 if is_empty else 1) <= received < _MOST_TOKENS):
+        return None
+    details: dict[str, Any] = {
+        **reported.get("input_token_details", {}),
+        **reported.get("output_token_details", {}),
+    }
+
+    def detail(name: str, most: int) -> int:
+        # Service tiers prefix the names, as in flex_cache_read.
+        count = sum(value or 0 for key, value in details.items() if key.endswith(name))
+        return max(0, min(count, most))
+
+    cached = detail("cache_read", sent)
+    hidden = received - reported["output_tokens"]
+    return Usage(
+        input_tokens=sent,
+        cached_tokens=cached,
+        cache_write_tokens=detail("cache_creation", sent - cached),
+        output_tokens=received,
+        reasoning_tokens=detail("reasoning", received) or hidden,
+    )
