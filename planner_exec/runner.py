@@ -31,6 +31,7 @@ class Agent:
         model: `offline`, `openai:NAME`, `relay:DIR`, or any LangChain chat model.
         strategy: `planner`, or a baseline such as `full-history`.
         budget: The limits of each run.
+        plan_format: `json` holds plans to a schema, for small local models. Baselines ignore it.
         memory: Who shortens facts: nobody (`extractive`), the planner in its reply (`inline`),
             or a call of its own (`model`, which is the default where `memory_model` is given).
         memory_model: The model that distils and summarises, if not `model`.
@@ -55,6 +56,7 @@ class Agent:
         *,
         strategy: str = "planner",
         budget: Budget | None = None,
+        plan_format: str = Settings.plan_format,
         memory: str | None = None,
         memory_model: ModelChoice | None = None,
         memory_tokens: int = Settings.memory_tokens,
@@ -85,6 +87,7 @@ class Agent:
             settings=Settings(
                 budget=budget or Budget(),
                 max_output_tokens=max_output_tokens,
+                plan_format=plan_format,
                 memory=memory or (Settings.memory if memory_model is None else "model"),
                 memory_tokens=memory_tokens,
                 specialists={kind: fspath(choice) for kind, choice in by_kind.items() if choice},

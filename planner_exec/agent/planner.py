@@ -14,7 +14,6 @@ from planner_exec.agent.executor import Execution
 from planner_exec.agent.plan.model import SOLVE, Call, Plan, PlanStep
 from planner_exec.agent.plan.parsing import parse_plan
 from planner_exec.agent.specialist import hand_off
-from planner_exec.models.base import Prompt
 from planner_exec.trace.events import Unparsed
 
 
@@ -134,15 +133,16 @@ def _begin_round(context: ContextVariables, episode: Episode) -> State:
 
 async def _ask_for_a_plan(context: ContextVariables, episode: Episode) -> Plan:
     """What cannot be read goes back once, with the reason."""
-    messages = prompts.planning(episode.view, context, episode.settings.playtesting)
+    prompt = prompts.planning(episode.view, context, episode.settings)
     plan = Plan()
     for _ in range(2):
-        reply = await episode.decide("planner", Prompt((*messages,)))
+        reply = await episode.decide("planner", prompt)
         if reply is None:
             break
         plan = parse_plan(reply.message.text, episode.view, cut_off=reply.cut_off)
         if not plan.problems:
             break
         episode.trace.add(Unparsed(reply.turn, " ".join(plan.problems[:5])))
-        messages += prompts.repairing(reply.message.text, plan.problems)
+        repair = prompts.repairing(reply.message.text, plan.problems)
+        prompt = replace(prompt, messages=(*prompt.messages, *repair))
     return plan

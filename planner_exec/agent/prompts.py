@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from planner_exec.agent.context import ContextVariables
 from planner_exec.agent.plan.model import RECALL, SOLVE
-from planner_exec.agent.settings import Playtesting
+from planner_exec.agent.plan.schema import MOST_STEPS, plan_schema
+from planner_exec.agent.settings import Playtesting, Settings
 from planner_exec.environment import Tool, View
 from planner_exec.messages import Message
+from planner_exec.models.base import Prompt
 from planner_exec.notation import SUMMARISE, signature
 from planner_exec.trace.events import Fact
 
@@ -20,6 +22,14 @@ _NOTES = (
 )
 _REASONS = (
     "End each attempt with `// s3 brief reason`, citing the text it relies on, or with `// guess`."
+)
+_JSON_NOTES = (
+    'Numbered texts are resent every turn. After the steps, "notes":[{"step":3,"text":"few '
+    'words"}] shortens s3 for later, and an empty text drops scenery or a spent clue.'
+)
+_JSON_REASONS = (
+    'Give each step a "clue", such as 3 if it relies on the text s3, or null for a guess, '
+    'and a brief "reason".'
 )
 _DISTIL = (
     "These texts are from a puzzle, and may hold clues for later. Shorten each, keeping every "
@@ -41,23 +51,58 @@ SUMMARY_REQUEST = Message(
 )
 
 
-def planning(view: View, context: ContextVariables, tester: Playtesting | None) -> list[Message]:
+def planning(view: View, context: ContextVariables, settings: Settings) -> Prompt:
+    tester, schema = settings.playtesting, None
     tools = [*view.tools, *view.macros]
     tools += [SOLVE] if view.gimmicks else []
     tools += [RECALL] if context.archived else []
+    if settings.plan_format == "json":
+        most = tester.plan_depth if tester else MOST_STEPS
+        lines = _asking_for_json(tools, most, context, tester)
+        schema = plan_schema(
+            view, tools, most_steps=most, reasons=tester is not None, to_note=context.to_distil
+        )
+    else:
+        lines = _asking_for_text(view, tools, context, tester)
+    messages = (
+        Message("system", "\n".join(filter(None, lines))),
+        Message("user", context.render(delegating=True, citing=tester is not None)),
+    )
+    return Prompt(messages, schema=schema)
+
+
+def _asking_for_text(
+    view: View, tools: Sequence[Tool], context: ContextVariables, tester: Playtesting | None
+) -> list[str]:
     tools = [replace(tool, name=_short_name(tool, tools)) for tool in tools]
     lines = [
         "Plan as far ahead as you can. Reply only with unnumbered steps, one per line.",
-        *(f"{signature(tool)} {tool.description}".strip() for tool in tools),
+        *map(_declared, tools),
         _example(max(tools[: len(view.tools)], key=lambda tool: len(tool.parameters))),
         _NOTES if context.to_distil else "",
     ]
     if tester:
         lines += [tester.instructions, f"Write at most {tester.plan_depth} steps. {_REASONS}"]
+    return lines
+
+
+def _asking_for_json(
+    tools: Sequence[Tool], most_steps: int, context: ContextVariables, tester: Playtesting | None
+) -> list[str]:
+    has_names = any(parameter.among for tool in tools for parameter in tool.parameters)
     return [
-        Message("system", "\n".join(filter(None, lines))),
-        Message("user", context.render(delegating=True, citing=tester is not None)),
+        f"Plan as far ahead as you can, in at most {most_steps} steps. Reply only with JSON:",
+        '{"first":STEP,"then":[STEP]}, where STEP is {"tool":"TOOL","args":{"PARAMETER":VALUE}}',
+        *map(_declared, tools),
+        'In a later step, "#E1" is what step 1 yields, and so on.',
+        "A list in place of a name is tried in order until one works." if has_names else "",
+        _JSON_NOTES if context.to_distil else "",
+        *([tester.instructions, _JSON_REASONS] if tester else []),
     ]
+
+
+def _declared(tool: Tool) -> str:
+    return f"{signature(tool)} {tool.description}".strip()
 
 
 def _short_name(tool: Tool, tools: Sequence[Tool]) -> str:

@@ -7,6 +7,7 @@ from planner_exec.errors import InputError, unknown
 
 SMALLEST_MEMORY = 100
 DISTILLERS = ("extractive", "inline", "model")
+PLAN_FORMATS = ("text", "json")
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Playtesting:
 class Settings:
     budget: Budget = field(default_factory=Budget)
     max_output_tokens: int = 8192
+    plan_format: str = "text"
     memory: str = "extractive"
     memory_tokens: int = 1000
     specialists: dict[str, str] = field(default_factory=dict)
@@ -31,6 +33,8 @@ class Settings:
     def __post_init__(self) -> None:
         if self.max_output_tokens < 1:
             raise InputError(f"the output cap must be 1 or more, not {self.max_output_tokens}")
+        if self.plan_format not in PLAN_FORMATS:
+            raise InputError(unknown("plan format", self.plan_format, PLAN_FORMATS))
         if self.memory not in DISTILLERS:
             raise InputError(unknown("kind of memory", self.memory, DISTILLERS))
         if self.memory_tokens < SMALLEST_MEMORY:

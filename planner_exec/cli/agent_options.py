@@ -66,6 +66,9 @@ def _agent_options(
     max_output_tokens: Annotated[
         int | None, Option(help="The longest reply.  [default: 8192]")
     ] = None,
+    plan_format: Annotated[
+        str | None, Option(help="text, or json under a schema.  [default: text]")
+    ] = None,
     memory: Annotated[
         str | None, Option(help="extractive, inline or model.  [default: extractive]")
     ] = None,
@@ -86,6 +89,7 @@ def _agent_options(
         "specialist": dict(map(_by_kind, specialist or [])),
         "player": player,
         "prices": read_prices(price),
+        "plan_format": plan_format,
         "memory": memory,
         "cache": False if no_cache else cache_dir,
         "base_url": base_url,

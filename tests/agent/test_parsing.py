@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -134,11 +136,65 @@ def test_notes_drops_recalls_and_prose_are_kept_apart_from_steps():
     assert (plan.recalls, plan.remarks, len(plan.steps)) == (["old key"], ["Easy."], 1)
 
 
-PIECES = ["use_item", "top", "search", "examine", "coin", "#E1", "note", *"()[]{},|\"'=#:\\\n 1*"]
-
-
-@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join))
-def test_any_reply_gives_steps_or_a_reason(reply):
+def assert_steps_or_a_reason(reply):
     for view in (VIEW, FUNCTIONS):
         plan = parse_plan(reply, view)
         assert plan.steps or plan.recalls or plan.problems
+
+
+PIECES = ["use_item", "top", "search", "examine", "coin", "#E1", "note", *"()[]{},|\"'=#:\\\n 1*"]
+SCRAPS = st.sampled_from(PIECES) | st.text(max_size=3)
+PLANS = [
+    "1. examine(slot) // s3 why\n#E2 = use_item(#1, slot|水槽) or examine_new()\ndrop s1",
+    "top([1, 2], n=1)\nsearch('a #E1')\nrecall(key)\nnote s2: acid",
+    '{"first":{"tool":"examine","args":{"target":["slot","#E1"]},"clue":1},"notes":[{"text":""}]}',
+    '[{"tool":"top","args":[[1],2]},{"tool":"search","args":{"query":"#E1"}}]',
+]
+WORDS = st.sampled_from(["first", "then", "notes", "step", "text", "target", "n", *PIECES[:6]])
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text() | WORDS,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=3),
+    max_leaves=8,
+)
+STEPS = st.fixed_dictionaries({"tool": WORDS, "args": VALUES}, optional={"clue": VALUES})
+
+
+@given(st.text() | st.lists(SCRAPS).map("".join))
+def test_any_reply_gives_steps_or_a_reason(reply):
+    assert_steps_or_a_reason(reply)
+
+
+@given(st.sampled_from(PLANS), st.lists(st.tuples(st.integers(0, 90), st.integers(0, 9), SCRAPS)))
+def test_so_does_a_damaged_plan(reply, damage):
+    for start, length, scrap in damage:
+        reply = reply[:start] + scrap + reply[start + length :]
+        assert_steps_or_a_reason(reply)
+
+
+@given(VALUES | st.fixed_dictionaries({"steps": st.lists(STEPS, max_size=3) | VALUES}))
+def test_so_does_any_json(value):
+    assert_steps_or_a_reason(json.dumps(value))
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "%s",
+        "top(%s, 1)",
+        "examine(%s)",
+        '{"steps":%s}',
+        '{"tool":"top","args":[%s,1]}',
+        '{"tool":"search","args":{"query":%s}}',
+    ],
+)
+def test_so_do_deep_nesting_and_huge_numbers(frame):
+    for depth in (100, 900, 950, 3000):
+        assert_steps_or_a_reason(frame % ("[" * depth + "]" * depth))
+        assert_steps_or_a_reason(frame % ('{"a":' * depth + "1" + "}" * depth))
+    for number in ("9" * 5000, "9" * 400 + "+1j", "1e999", "NaN", "-" * 3000 + "1"):
+        assert_steps_or_a_reason(frame % number)
+
+
+def test_fallbacks_cannot_multiply_without_end():
+    names = "|".join(["coin"] * 101)
+    assert "too many fallbacks" in parse_plan(f"use_item({names}, {names})", VIEW).problems[0]

@@ -11,14 +11,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
+from math import prod
 from typing import Any
 
 from planner_exec.agent.plan.model import RECALL, SOLVE, Call, Reference, Template, Unreadable
 from planner_exec.environment import Parameter, Tool, View
 from planner_exec.errors import unknown
+from planner_exec.messages import compact_json
 from planner_exec.notation import signature
 from planner_exec.text import find_name
 
+_MOST_OPTIONS = 10_000  # fallbacks multiply, so a short line could fill memory
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {ord("、"): ",", 0x3000: " "}
 _PAIRS = {"(": ")", "[": "]", "{": "}"}
 _WRAPPERS = ('""', "''", "“”", "‘’", "「」", "『』", "[]", "<>", "``", "**", "()")
@@ -94,6 +97,20 @@ class CallReader:
         sure = (isinstance(a, Reference) or a in self._names for c in options for a in c.args)
         return options if all(sure) else None
 
+    def read_values(self, name: str, args: Any) -> list[Call]:
+        """The options of a step whose arguments are JSON values, by name or in order."""
+        tool = self._known_tool(name)
+        names = [parameter.name for parameter in tool.parameters]
+        if not isinstance(args, dict):
+            values = args if isinstance(args, list) else [] if args is None else [args]
+            if len(values) > len(names):
+                raise Unreadable(_wrong_count(tool, len(values)))
+            args = dict(zip(names, values, strict=False))
+        if stray := [key for key in args if key not in names]:
+            raise Unreadable(f"{signature(tool)} has no parameter {stray[0]!r}")
+        choices = [self._json_choices(p, args.get(p.name)) for p in tool.parameters]
+        return _options(tool, choices)
+
     def _steps(self, line: str, shape: str) -> list[list[Call]]:
         rest = _Span(line, _QUOTED.sub(_blank, shape))
         options, rest = self._call(rest)
@@ -119,17 +136,19 @@ class CallReader:
         opening = _OPENING.match(span.shape)
         if not opening:
             raise Unreadable("write it as tool(arguments)")
-        tool = self._tool(opening[1])
-        if not tool:
-            raise Unreadable(unknown("tool", opening[1], self._tools))
+        tool = self._known_tool(opening[1])
         rest = span[opening.end() :]
         closer = _PAIRS[opening[2]]
         end = next((at for at, character in rest.outside_brackets() if character == closer), None)
         if end is None:
             raise Unreadable(f"the closing {closer} is missing")
         pieces = _arguments(tool, rest[:end])
-        choices = map(self._choices, tool.parameters, pieces)
-        return [Call(tool, args) for args in product(*choices)], rest[end + 1 :]
+        return _options(tool, [*map(self._choices, tool.parameters, pieces)]), rest[end + 1 :]
+
+    def _known_tool(self, name: str) -> Tool:
+        if tool := self._tool(name):
+            return tool
+        raise Unreadable(unknown("tool", name, self._tools))
 
     def _tool(self, name: str) -> Tool | None:
         """The tool of that name, or the only one whose first word it is."""
@@ -145,6 +164,22 @@ class CallReader:
             return [_value(parameter, piece.text.strip())]
         return [self._name(choice.text.strip()) for choice in piece.split("|")]
 
+    def _json_choices(self, parameter: Parameter, value: Any) -> list[Any]:
+        if value is None or (parameter.among and value == []):
+            if parameter.required:
+                raise Unreadable(f"{parameter.name} is missing")
+            return [None]
+        if parameter.among:
+            names = value if isinstance(value, list) else [value]
+            if not all(isinstance(name, str | int) for name in names):
+                raise Unreadable(f"{parameter.name} must be a name, or a list of names")
+            return [self._name(str(name)) for name in names]
+        if isinstance(value, str) and (choice := find_name(value, parameter.choices)):
+            return [choice]
+        if parameter.type == "integer" and isinstance(value, float) and value.is_integer():
+            value = int(value)
+        return [_value(parameter, compact_json(value))]
+
     def _name(self, text: str) -> str | Reference:
         while not (known := find_name(text, self._names)) and _unwrapped(text) != text:
             text = _unwrapped(text).strip()
@@ -158,6 +193,16 @@ class CallReader:
 
 def _blank(match: re.Match[str]) -> str:
     return "_" * len(match[0])
+
+
+def _options(tool: Tool, choices: list[list[Any]]) -> list[Call]:
+    if prod(map(len, choices)) > _MOST_OPTIONS:
+        raise Unreadable("it has too many fallbacks")
+    return [Call(tool, args) for args in product(*choices)]
+
+
+def _wrong_count(tool: Tool, given: int) -> str:
+    return f"{signature(tool)} takes {len(tool.parameters)} arguments, not {given}"
 
 
 def _arguments(tool: Tool, inside: _Span) -> list[_Span | None]:
@@ -180,7 +225,7 @@ def _arguments(tool: Tool, inside: _Span) -> list[_Span | None]:
     if len(given) != len(pieces) or any(
         p.required and p.name not in given for p in tool.parameters
     ):
-        raise Unreadable(f"{signature(tool)} takes {len(names)} arguments, not {len(pieces)}")
+        raise Unreadable(_wrong_count(tool, len(pieces)))
     return [given.get(name) for name in names]
 
 
@@ -195,7 +240,7 @@ def _literal(text: str) -> Any:
     for read in (json.loads, ast.literal_eval):
         try:
             return read(text)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        except (ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError):
             continue
     return None
 

@@ -3,8 +3,10 @@
 import re
 
 from planner_exec.agent.plan.calls import CallReader, plain
+from planner_exec.agent.plan.document import Document, Step, find_document
 from planner_exec.agent.plan.model import RECALL, Call, Plan, PlanStep, Rewrite, Unreadable
 from planner_exec.environment import View
+from planner_exec.notation import listed
 from planner_exec.text import one_line
 
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
@@ -22,8 +24,7 @@ _DROP = re.compile(r"[*`]*drop:?((?:[\s,]*s\d{1,9}\b)+)[*`.\s]*", re.IGNORECASE)
 
 def parse_plan(reply: str, view: View, *, cut_off: bool = False) -> Plan:
     parser = _Parser(view)
-    for line in _THINKING.sub("", reply).splitlines():
-        parser.read(line.strip())
+    parser.read(_THINKING.sub("", reply))
     plan = parser.plan
     if cut_off:
         plan.problems.append("The reply reached the output limit and was cut off. Be brief.")
@@ -44,7 +45,32 @@ class _Parser:
         self._labels: set[int] = set()
         self._last_label = 0
 
-    def read(self, line: str) -> None:
+    def read(self, reply: str) -> None:
+        try:
+            found = find_document(reply)
+        except Unreadable as reason:
+            self.plan.problems.append(f"Cannot read the JSON: {excerpt(str(reason), 200)}")
+            return
+        if found:
+            self._read_document(found.document)
+            lines = map(str.strip, found.around.splitlines())
+            prose = (line for line in lines if line and not _FENCE.fullmatch(line))
+            self.plan.remarks += [excerpt(line) for line in prose if not line.endswith(":")]
+        else:
+            for line in reply.splitlines():
+                self._read_line(line.strip())
+
+    def _read_document(self, document: Document) -> None:
+        self.plan.rewrites += [Rewrite(note.step, one_line(note.text)) for note in document.notes]
+        for label, step in enumerate(document.steps, 1):
+            try:
+                options = self._calls.read_values(step.tool, step.args)
+                reason = excerpt(step.reason or "", 200)
+                self._add(PlanStep(label, (*options,), _as_line(step), reason, step.clue))
+            except (Unreadable, RecursionError) as error:
+                self.plan.problems.append(f"Cannot read step {label}: {excerpt(str(error), 200)}")
+
+    def _read_line(self, line: str) -> None:
         if not line or _FENCE.fullmatch(line):
             return
         bullet = _BULLET.match(plain(line))
@@ -56,9 +82,9 @@ class _Parser:
         body = body[heading.end() :] if heading else body
         try:
             if self._calls.starts_with_call(body):
-                self._add(label, body, self._calls.read(body))
+                self._add_line(label, body, self._calls.read(body))
             elif options := self._calls.read_bare(body):
-                self._add(label, body, [options])
+                self._add_line(label, body, [options])
             elif heading or body.startswith(("#", "//")) or plain(body).rstrip("*").endswith(":"):
                 return  # the model itself marked it as commentary
             elif label is not None or self._calls.mentions_tool(body):
@@ -79,24 +105,30 @@ class _Parser:
             return False
         return True
 
-    def _add(self, label: int | None, source: str, steps: list[list[Call]]) -> None:
+    def _add_line(self, label: int | None, source: str, steps: list[list[Call]]) -> None:
         comment = _COMMENT.search(plain(source))
         clue = int(comment[1]) if comment and comment[1] else None
         reason = excerpt(source[comment.end() :], 200) if comment else ""
         label = self._last_label + 1 if label is None else label
         # Steps that share a line share its label, which then names the last of them.
         for options in steps:
-            for reference in (r for call in options for r in call.references):
-                if reference.label not in self._labels:
-                    raise Unreadable(f"#{reference.label} is not an earlier step of this plan")
-            if options[0].tool is RECALL:
-                self.plan.recalls += [c.args[0] for c in options if isinstance(c.args[0], str)]
-            else:
-                self.plan.steps.append(
-                    PlanStep(label, tuple(options), excerpt(source), reason, clue)
-                )
-                self._labels.add(label)
+            self._add(PlanStep(label, tuple(options), excerpt(source), reason, clue))
         self._last_label = label
+
+    def _add(self, step: PlanStep) -> None:
+        for reference in (r for call in step.options for r in call.references):
+            if reference.label not in self._labels:
+                raise Unreadable(f"#{reference.label} is not an earlier step of this plan")
+        if step.options[0].tool is RECALL:
+            self.plan.recalls += [c.args[0] for c in step.options if isinstance(c.args[0], str)]
+        else:
+            self.plan.steps.append(step)
+            self._labels.add(step.label)
+
+
+def _as_line(step: Step) -> str:
+    args = [*step.args.values()] if isinstance(step.args, dict) else step.args or []
+    return excerpt(f"{step.tool}({listed(args if isinstance(args, list) else [args])})")
 
 
 def _labelled(line: str) -> tuple[int | None, str]:
