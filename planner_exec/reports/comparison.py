@@ -13,6 +13,7 @@ from planner_exec.errors import InputError
 from planner_exec.models.prices import Price, pricing_for
 from planner_exec.reports.display import dollars, html, player_note
 from planner_exec.reports.run import Run
+from planner_exec.reports.standing import BLIND, CRITIC, is_unfinished, plays
 from planner_exec.reports.table import table
 from planner_exec.text import printable
 from planner_exec.usage import Usage
@@ -36,7 +37,10 @@ class Comparison:
         """Every trace in the directory and below it."""
         paths = sorted(Path(directory).rglob("*.jsonl"))
         # A run that was killed as it began leaves an empty file.
-        runs = [Run.load(path) for path in paths if not path.is_file() or path.stat().st_size]
+        traces = (path for path in paths if not path.is_file() or path.stat().st_size)
+        runs = [Run.load(trace).compact() for trace in traces]
+        # A playtest's blind control has no player and spends nothing.
+        runs = [run for run in runs if run.strategy != BLIND] or runs
         if not runs:
             raise InputError(f"there are no traces (*.jsonl) in {directory}")
         return cls(sorted(runs, key=lambda run: (run.stage, run.strategy != "planner")))
@@ -76,7 +80,8 @@ class Comparison:
         """Cumulative tokens by turn, one panel per stage."""
         from planner_exec.reports.chart import cumulative_tokens
 
-        return cumulative_tokens(self.runs)
+        played = plays(self.runs)
+        return cumulative_tokens([run for run in played if not is_unfinished(run)] or played)
 
     def summary(self) -> dict[str, Any]:
         return {"runs": self._summaries(), "notes": self.notes()}
@@ -97,8 +102,7 @@ class Comparison:
 
     def table(self) -> list[dict[str, str]]:
         """One row of medians per stage and strategy, as text."""
-        usages = self._repriced or [run.usage for run in self.runs]
-        return table(self.runs, [usage.cost for usage in usages])
+        return table(plays(self.runs), {run: usage.cost for run, usage in self._usages().items()})
 
     def notes(self) -> list[str]:
         """What a reader must know to read the table."""
@@ -111,15 +115,40 @@ class Comparison:
                 f"Some replies came from the response cache. Paid this time, in all: "
                 f"{paid.tokens:,} tokens, {dollars(paid.cost)}."
             )
-        if len(self.runs) > len(self.table()):
-            notes.append("Figures are medians over all runs, won or not.")
-        return list(dict.fromkeys([*notes, *self._setbacks()]))
+        return list(dict.fromkeys([*notes, *self._scope(), *self._setbacks()]))
+
+    def _usages(self) -> dict[Run, Usage]:
+        usages = self._repriced or [run.usage for run in self.runs]
+        return dict(zip(self.runs, usages, strict=True))
+
+    def _scope(self) -> Iterator[str]:
+        """Which runs the table's figures are of, and what the others spent."""
+        played, usages = plays(self.runs), self._usages()
+
+        def spend(runs: Sequence[Run]) -> str:
+            usage = sum((usages[run] for run in runs), Usage())
+            return f"{usage.tokens:,} tokens, cost {dollars(usage.cost)}"
+
+        unfinished = [run for run in played if is_unfinished(run)]
+        if len(played) > len(self.table()):
+            yield f"Figures are medians over all {'finished ' * bool(unfinished)}runs, won or not."
+        if unfinished:
+            yield (
+                "A run that failed, was interrupted or could not afford one turn is unfinished: "
+                "it is no loss, and no figure or saving rests on it. "
+                f"Unfinished: {len(unfinished):,} of {len(played):,}, with {spend(unfinished)}."
+            )
+        if any(run.assists for run in played):
+            yield "A run that needed an assist is not counted as won."
+        if critics := [run for run in self.runs if run.strategy == CRITIC]:
+            yield f"The playtest's critic used {spend(critics)}."
 
     def _setbacks(self) -> Iterator[str]:
         """Each run that was not won or has unconfirmed spend; many of a kind make one line."""
         alike: dict[tuple[str, str, str], list[Run]] = defaultdict(list)
         for run in self.runs:
-            if not run.won or run.unconfirmed.tokens:
+            went_well = run.stop_reason == ("done" if run.strategy == CRITIC else "won")
+            if not went_well or run.unconfirmed.tokens:
                 alike[run.stage, run.strategy, run.stop_reason].append(run)
         for (_, _, reason), runs in alike.items():
             if len(runs) <= _RUNS_LISTED:

@@ -1,99 +1,89 @@
 """The result of one run."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self
 
 from planner_exec.errors import InputError
 from planner_exec.models.prices import Price, pricing_for, required_pricing
 from planner_exec.reports.display import dollars, html, player_note, shadow_note
+from planner_exec.reports.packing import Packed
+from planner_exec.reports.record import Record
 from planner_exec.reports.repricing import Turn, priced, recorded_turns, shadow_turns
-from planner_exec.trace.events import (
-    Assist,
-    End,
-    Event,
-    Fact,
-    Fault,
-    HandOff,
-    Reply,
-    Request,
-    Start,
-    Step,
-)
+from planner_exec.reports.totals import Totals
+from planner_exec.trace.events import Assist, End, Event, Fact, HandOff, Step
 from planner_exec.trace.reading import read_trace
 from planner_exec.usage import Usage
-
-E = TypeVar("E")
 
 
 class Run:
     """A view of one trace."""
 
     def __init__(self, events: Sequence[Event], trace: Path) -> None:
-        self.events = events
         self.trace = trace
-        self._start = self._all(Start)[0]
-        self.stage = self._start.stage
-        self.strategy = self._start.strategy
-        self.model = self._start.model
-        self.seed = self._start.seed
-        self.steps = self._all(Step)
-        self.persona: str = self._start.settings.get("persona", "")
-        self.assists = self._all(Assist)
-        self.hand_offs = self._all(HandOff)
-        self.facts = self._all(Fact)
-        self._replies = self._all(Reply)
-        end = self._end = (self._all(End) or [End("unfinished", "the trace has no end record")])[-1]
+        self._record = Record(events)
+        contents, totals = self._record.contents, Totals.of(events)
+        start = contents.start
+        self.stage = start.stage
+        self.strategy = start.strategy
+        self.model = start.model
+        self.seed = start.seed
+        self.persona: str = start.settings.get("persona", "")
+        self._rates = start.settings.get("prices", {})
+
+        end = (contents.all(End) or [End("unfinished", "the trace has no end record")])[-1]
         self.stop_reason = end.reason
         self.stop_detail = end.detail
+        self.score = end.score
+        self.answer: Any = next((s.outcome.value for s in contents.steps if s.outcome.done), None)
+        """The final answer to a task, if one was given."""
+        self.actions = len(contents.steps)
+        self.assists = contents.all(Assist)
+        self.hand_offs = contents.all(HandOff)
+
+        self.turns = len(totals.tokens_by_turn)
+        self.tokens_by_turn = totals.tokens_by_turn
+        self.peak_prompt_tokens = totals.peak_prompt_tokens
+        self.usage = totals.usage
+        self.usage_by_role = totals.by_role
+        self.paid = totals.paid
+        """`usage` is what the run would cost; this leaves out replies from the response cache."""
+        self.unconfirmed = totals.unconfirmed
+        """The most that can have been billed beyond `usage` where no count arrived."""
 
     @classmethod
     def load(cls, trace: str | PathLike[str]) -> "Run":
         return cls(read_trace(Path(trace)), Path(trace))
 
+    def compact(self) -> Self:
+        """Keep the events compressed from now on, as a sweep does. They read as before."""
+        self._record.pack()
+        return self
+
+    @property
+    def events(self) -> Sequence[Event]:
+        return self._record.contents.events
+
+    @property
+    def steps(self) -> list[Step]:
+        return self._record.contents.steps
+
+    @property
+    def facts(self) -> list[Fact]:
+        return self._record.contents.facts
+
     @property
     def won(self) -> bool:
         return self.stop_reason == "won"
 
-    @property
-    def answer(self) -> Any:
-        """The final answer to a task, if one was given."""
-        return next((step.outcome.value for step in self.steps if step.outcome.done), None)
-
-    @property
-    def score(self) -> float | None:
-        return self._end.score
-
-    @property
-    def turns(self) -> int:
-        return len(self._replies)
-
-    @property
-    def actions(self) -> int:
-        return len(self.steps)
-
-    @property
-    def peak_prompt_tokens(self) -> int:
-        return max((reply.usage.input_tokens for reply in self._replies), default=0)
-
-    @cached_property
-    def usage(self) -> Usage:
-        return sum((reply.usage for reply in self._replies), Usage())
-
-    @cached_property
-    def paid(self) -> Usage:
-        """`usage` is what the run would cost; this leaves out replies from the response cache."""
-        return sum((reply.usage for reply in self._replies if not reply.reused), Usage())
-
     @cached_property
     def shadow(self) -> Usage | None:
         """For a planner run, the same actions in the same batches under full history."""
-        if self.strategy != "planner" or self._start.view.lone_gimmick:
+        if self.strategy != "planner" or (view := self._record.contents.start.view).lone_gimmick:
             return None
-        turns = shadow_turns(self._start.view, self.steps)
+        turns = shadow_turns(view, self.steps)
         return priced(turns, pricing_for(self.model, self._prices), cache=True)
 
     def reprice(
@@ -106,26 +96,7 @@ class Run:
         pricing = model if isinstance(model, Price) else required_pricing(model, self._prices)
         if reasoning_tokens is not None and reasoning_tokens < 0:
             raise InputError(f"reasoning tokens must be 0 or more, not {reasoning_tokens}")
-        return priced(self._turns, pricing, cache=cache, reasoning=reasoning_tokens)
-
-    @cached_property
-    def usage_by_role(self) -> dict[str, Usage]:
-        totals: dict[str, Usage] = defaultdict(Usage)
-        for reply in self._replies:
-            totals[reply.role] += reply.usage
-        return dict(totals)
-
-    @cached_property
-    def unconfirmed(self) -> Usage:
-        """The most that can have been billed beyond `usage` where no count arrived."""
-        pending: list[Usage] = []
-        for event in self.events:
-            if isinstance(event, Request):
-                pending.append(event.reserved)
-            elif isinstance(event, Reply) or (isinstance(event, Fault) and not event.may_be_billed):
-                pending.pop()
-        doubts = (reply.doubt for reply in self._replies if reply.doubt and not reply.reused)
-        return sum((*pending, *doubts), Usage())
+        return priced(self._turns.unpacked(), pricing, cache=cache, reasoning=reasoning_tokens)
 
     def summary(self) -> dict[str, Any]:
         """The run's figures as JSON."""
@@ -156,7 +127,7 @@ class Run:
     def notes(self) -> list[str]:
         if not self.turns:
             return ["No model was asked."]
-        shadow = [shadow_note(self.shadow)] if self.shadow and self.steps else []
+        shadow = [shadow_note(self.shadow)] if self.shadow and self.actions else []
         return [*shadow, player_note(self.model, self.usage.counted_by)]
 
     def __repr__(self) -> str:
@@ -178,12 +149,9 @@ class Run:
         return html("run.html", run=self)
 
     @cached_property
-    def _turns(self) -> list[Turn]:
-        return list(recorded_turns(self.events))
+    def _turns(self) -> Packed[list[Turn]]:
+        return Packed(list(recorded_turns(self.events)))
 
     @property
     def _prices(self) -> dict[str, Price]:
-        return {name: Price(**r) for name, r in self._start.settings.get("prices", {}).items()}
-
-    def _all(self, kind: type[E]) -> list[E]:
-        return [event for event in self.events if isinstance(event, kind)]
+        return {name: Price(**r) for name, r in self._rates.items()}

@@ -49,7 +49,7 @@ class Sweep:
         runs: dict[Path, Run] = {}
 
         def finish(run: Run) -> None:
-            runs[run.trace] = run
+            runs[run.trace] = run.compact()
             self._on_event(run)
 
         missing = []
@@ -72,7 +72,8 @@ class Sweep:
         bookings = []
         for job in jobs:
             path = latest.pop(job.name, None) or job.new_path()
-            bookings.append(Booking(job, path, earlier_run(path)))
+            earlier = earlier_run(path)
+            bookings.append(Booking(job, path, earlier and earlier.compact()))
             self.purse.charge(bookings[-1].spent)
         return bookings
 
