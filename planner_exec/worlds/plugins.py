@@ -2,7 +2,10 @@
 
 import sys
 from collections.abc import Iterable
-from importlib.metadata import EntryPoint, entry_points
+from functools import lru_cache
+from importlib import metadata
+from importlib.metadata import EntryPoint, EntryPoints
+from pathlib import Path
 
 from pydantic import ValidationError
 
@@ -13,6 +16,23 @@ from planner_exec.guard import PluginFault, guarded
 GROUP = "planner_exec.gimmicks"
 
 
+def entry_points(*, group: str) -> EntryPoints:
+    """A scan reads a file of every package, so it is repeated only when one comes or goes."""
+    return _scan(group, tuple((folder, _modified(folder)) for folder in sys.path))
+
+
+@lru_cache(maxsize=1)
+def _scan(group: str, versions: object) -> EntryPoints:
+    return metadata.entry_points(group=group)
+
+
+def _modified(folder: str) -> int | None:
+    try:
+        return Path(folder).stat().st_mtime_ns
+    except (OSError, ValueError):
+        return None
+
+
 def installed_kinds() -> list[str]:
     return sorted(entry_points(group=GROUP).names)
 
@@ -21,12 +41,12 @@ def find_gimmick(kind: str, given: Iterable[type[Gimmick]] = ()) -> type[Gimmick
     """Imports that plugin and no other, so a broken one harms only the stages that name it."""
     plugins = list(dict.fromkeys(given))
     objects = [plugin for plugin in plugins if plugin.kind == kind]
-    entries = list(entry_points(group=GROUP, name=kind))
+    entries = list(entry_points(group=GROUP).select(name=kind))
     entries = [entry for entry in entries if _already_imported(entry) not in objects]
-    claims = [*(f"{p.__module__}:{p.__qualname__}" for p in objects), *map(_origin, entries)]
-    if len(claims) > 1:
+    if len(objects) + len(entries) > 1:
+        claims = [*(f"{p.__module__}:{p.__qualname__}" for p in objects), *map(_origin, entries)]
         raise InputError(f"two plugins are both named {kind!r}: {' and '.join(claims)}")
-    if not claims:
+    if not (objects or entries):
         raise InputError(unknown("gimmick", kind, [*installed_kinds(), *(p.kind for p in plugins)]))
     return objects[0] if objects else _load(entries[0])
 
