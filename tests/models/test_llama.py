@@ -107,14 +107,16 @@ def test_plans_under_a_schema_are_carried_out_and_counted_as_the_server_counts(s
     llama = start()
     run = llama.play(stage, budget=Budget(turns=turns))
     assert (run.stop_reason, run.turns) == ("max_turns", turns)
-    assert [event for event in run.events if isinstance(event, Unparsed)] == []
-    for reply in replies(run):
+    # No schema can forbid a reference to a later step, and the model's choices vary with the CPU.
+    sent_back = {event.turn: event.problem for event in run.events if isinstance(event, Unparsed)}
+    assert all("is not an earlier step" in problem for problem in sent_back.values())
+    for reply in (reply for reply in replies(run) if reply.turn not in sent_back):
         first = json.loads(reply.message.text)["first"]
         done = [step.action for step in run.steps if step.turn == reply.turn]
         names = [name if isinstance(name, str) else name[0] for name in first["args"].values()]
         if first["tool"] != "examine_new":
             assert done[0].as_list() == [first["tool"], *names]
-    assert run.steps[0].outcome.ok
+    assert len(sent_back) == turns == 1 or run.steps[0].outcome.ok
     assert (run.usage.cached_tokens > 0) == (turns > 1)
     assert_accounted_for(run, llama)
 
