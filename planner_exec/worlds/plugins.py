@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from planner_exec.errors import InputError, unknown
 from planner_exec.gimmick import Gimmick
 from planner_exec.guard import PluginFault, guarded
+from planner_exec.text import one_line
 
 GROUP = "planner_exec.gimmicks"
 
@@ -58,7 +59,7 @@ def explained(fault: PluginFault, *within: str) -> str:
         return f": {error if isinstance(error, InputError) else fault}"
     first = error.errors()[0]
     place = ".".join(map(str, (*within, *first["loc"])))
-    return f"{place and ', at '}{place}: {first['msg'].removeprefix('Value error, ')}"
+    return one_line(f"{place and ', at '}{place}: {first['msg'].removeprefix('Value error, ')}")
 
 
 def _already_imported(entry: EntryPoint) -> object:
