@@ -175,6 +175,7 @@ JUNK = st.recursive(
 OBJECTS = st.dictionaries(st.sampled_from(FIELDS), JUNK, max_size=4)
 
 
+@pytest.mark.filterwarnings("ignore:Pydantic serializer warnings")
 @settings(max_examples=100, suppress_health_check=list(HealthCheck))
 @given(top=OBJECTS, inner=OBJECTS, kind=WORDS, responses=st.booleans())
 def test_no_reply_loses_its_usage(server, top, inner, kind, responses):

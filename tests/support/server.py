@@ -46,6 +46,10 @@ class Server(ThreadingHTTPServer):
         tools = {"tools": request["tools"]} if "tools" in request else {}
         reply = OfflinePlayer().invoke(convert_to_messages(messages), **tools)
         message = convert_to_openai_messages(reply)
+        taken = {earlier.get("tool_call_id") for earlier in messages}
+        for call in message.get("tool_calls", []):
+            while call["id"] in taken:  # the player's ids come round again in a shortened history
+                call["id"] += "x"
         if self.replies:
             message = {"role": "assistant", "content": self.replies.pop(0)}
         # Unlike any tokeniser's figures, so that only the server's own counts can match.
