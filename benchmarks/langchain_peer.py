@@ -15,7 +15,7 @@ from planner_exec.agent.history import SUMMARY_AT_TOKENS, TURNS_KEPT_BY_SUMMARY
 from planner_exec.agent.prompts import tool_loop_opening
 from planner_exec.messages import Message, tool_schema
 from planner_exec.models import tokens
-from planner_exec.models.chat import from_native
+from planner_exec.models.replies import from_native
 from planner_exec.notation import observation
 from planner_exec.trace.events import Event, Reply, Request
 from planner_exec.usage import Usage

@@ -35,6 +35,10 @@ class Answer:
     cut_off: bool = False
     refused: bool = False
 
+    @property
+    def is_blank_or_refused(self) -> bool:
+        return self.refused or not (self.message.text or self.message.calls)
+
 
 @dataclass(kw_only=True, eq=False)
 class Model(ABC):

@@ -53,7 +53,8 @@ class Bounds:
         if answer.usage or not self._model.may_bill:
             return None
         output = reserved.output_tokens
-        if not (self._reasons or answer.cut_off):
+        is_shown_whole = not (self._reasons or answer.cut_off or answer.is_blank_or_refused)
+        if is_shown_whole:
             output = min(output, _size(answer.message))
         most = self.worst_case(reserved.input_tokens, output)
         return Usage(

@@ -93,7 +93,7 @@ class Meter:
             raise LimitReached("max_turns", f"all {self._most_turns} turns are used")
         bounds = self._bounds(model)
         worst_case = partial(bounds.worst_case, bounds.prompt_tokens(prompt))
-        retries = 0
+        allowances: list[int] = []  # of the faults so far; each kind is counted by itself
         while True:
             output = self._account.affordable(worst_case, self._output_cap).output_tokens
             async with self._purse.reserving(worst_case, output) as reserved:
@@ -103,12 +103,12 @@ class Meter:
                 return result
             if result.overflowed:
                 raise LimitReached("context_overflow", result.cause)
-            if model.free or retries >= result.retries:
+            if model.free or allowances.count(result.retries) >= result.retries:
                 raise ModelFailed(f"{model.name} failed: {result.cause}")
             # Jitter keeps a sweep's workers from coming back together.
-            pause = FIRST_PAUSE * 2**retries * random.uniform(0.5, 1)
+            pause = FIRST_PAUSE * 2 ** min(len(allowances), 4) * random.uniform(0.5, 1)
             await asyncio.sleep(max(pause, result.retry_after))
-            retries += 1
+            allowances.append(result.retries)
 
     async def _attempt(
         self, model: Model, role: str, question: Question, reserved: Usage
@@ -118,16 +118,12 @@ class Meter:
             await self._purse.wait_for_a_slot()
         turn, prompt = question.turn, question.prompt
         self._trace.add(Request(turn, role, model.name, prompt.messages, prompt.tools, reserved))
-        try:
-            answer = stored or await self._send(model, question)
-        except InputError:
-            raise
-        except Exception as error:
-            fault = diagnose(error, model)
-            may_be_billed = fault.may_be_billed and not model.free
+        answer = stored or await self._send(model, question)
+        if isinstance(answer, Diagnosis):
+            may_be_billed = answer.may_be_billed and not model.free
             self._charge(reserved if may_be_billed else Usage())
-            self._trace.add(Fault(turn, fault.cause, may_be_billed))
-            return fault
+            self._trace.add(Fault(turn, answer.cause, may_be_billed))
+            return answer
         usage = answer.usage or Usage(
             tokens.count_request(prompt.messages, prompt.tools),
             output_tokens=tokens.count_output(answer.message),
@@ -149,17 +145,22 @@ class Meter:
         is_too_long = stored and stored.usage and stored.usage.output_tokens > question.output_cap
         return None if is_too_long else stored
 
-    async def _send(self, model: Model, question: Question) -> Answer:
-        async with asyncio.timeout(model.timeout):
-            answer = await model.answer(question)
+    async def _send(self, model: Model, question: Question) -> Answer | Diagnosis:
+        try:
+            async with asyncio.timeout(model.timeout):
+                answer = await model.answer(question)
+        except InputError:
+            raise
+        except Exception as error:  # it may quote a key, so it goes no further than this
+            return diagnose(error, model)
         message, cap = answer.message, question.output_cap
         if model.free:
             is_too_long = tokens.count_output(message) > cap
             return Answer(tokens.clipped(message, cap), cut_off=True) if is_too_long else answer
         # A mishap is not kept, nor a reply that only this run's budget cut short.
-        is_a_mishap = answer.refused or not (message.text or message.calls)
         is_cut_by_budget = answer.cut_off and cap < self._output_cap
-        if self._responses and question.key and not (is_a_mishap or is_cut_by_budget):
+        is_worth_keeping = not (answer.is_blank_or_refused or is_cut_by_budget)
+        if self._responses and question.key and is_worth_keeping:
             self._responses.put(question.key, answer)
         return answer
 

@@ -16,6 +16,7 @@ from planner_exec.trace.events import Fault
 from planner_exec.usage import Usage
 from support import ROOT, mishaps
 from support.mishaps import status
+from support.server import HANG
 
 
 def play(server, *faults, **options):
@@ -199,3 +200,20 @@ def test_200_runs_against_a_server_that_fails_30_percent_of_requests(monkeypatch
         assert trial.run.stop_reason in ("won", "model_error", "context_overflow", "no_progress")
         assert len(trial.ledger.met) == trial.run.turns + len(faults_of(trial.run))
     assert sum(trial.run.won for trial in trials) > 150
+
+
+def test_a_timeout_is_retried_however_many_other_faults_came_first(server):
+    busy = (429, {"message": "slow down"})
+    assert play(server, busy, busy, busy, HANG, timeout=2).won
+
+
+def test_a_filtered_reply_without_usage_may_have_been_billed_in_full(server):
+    honest = server.complete
+
+    def filtered(request):
+        choice = {"message": {"role": "assistant"}, "finish_reason": "content_filter"}
+        return {**honest(request), "choices": [choice], "usage": None}
+
+    server.complete = filtered
+    run = Agent("openai:gpt-4o-mini", base_url=server.url).run("lab")
+    assert (run.stop_reason, run.unconfirmed.output_tokens) == ("refused", 3 * 8192)

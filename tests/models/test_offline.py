@@ -3,9 +3,10 @@ from collections import Counter
 import pytest
 
 from planner_exec import Agent
-from planner_exec.models.chat import from_native, to_native
+from planner_exec.models.chat import to_native
 from planner_exec.models.offline import OfflinePlayer
 from planner_exec.models.offline.policy import BATCH
+from planner_exec.models.replies import from_native
 from planner_exec.trace.events import Reply
 from support import actions, reaction, requests, stage, thing
 
