@@ -114,7 +114,7 @@ def speed_rows() -> Iterator[Row]:
         what = f"{runs} runs, {WORKERS} workers against one"
         yield what, measured, f"{LEAST_SPEED_UP}x or more", ratio >= LEAST_SPEED_UP
 
-        paced = timed(server, runs, WORKERS, Budget(requests_per_minute=60 * PER_SECOND))
+        paced = timed(server, WORKERS, WORKERS, Budget(requests_per_minute=60 * PER_SECOND))
         # Requests are paced as they leave, so jitter can bring one more into a window.
         most, allowed = busiest(paced.arrivals, WINDOW), PER_SECOND * WINDOW + 1
         what = f"Most requests in {WINDOW} s, at {60 * PER_SECOND:,} a minute"
