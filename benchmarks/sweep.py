@@ -1,6 +1,6 @@
 """How sweeps scale: the speed of 32 workers, a limit on the rate, and the memory of 1,000 runs.
 
-`--long` adds 1,000 runs of night-train, which take about half an hour. It exits with 1 on a miss.
+`--long` adds 1,000 runs of night-train, which take about an hour. It exits with 1 on a miss.
 """
 
 import argparse
