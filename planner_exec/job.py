@@ -31,8 +31,10 @@ from planner_exec.trace.events import End, Event, Start
 from planner_exec.trace.naming import label, latest_by_name, new_path
 from planner_exec.trace.reading import read_lines
 from planner_exec.trace.writing import Trace
+from planner_exec.worlds.specialists import policy_digest
 
 _CUT_SHORT = ("unfinished", "interrupted", "error", "model_error", "max_tokens", "max_cost")
+_SAMPLING = ("temperature", "top_p", "reasoning_effort", "reasoning", "thinking", "verbosity")
 _log = logging.getLogger("planner_exec")
 
 
@@ -61,6 +63,14 @@ class Setup:
     def model_names(self) -> dict[str, str]:
         return {role: model.name for role, model in self.open_models(seed=0).items()}
 
+    @cached_property
+    def identity(self) -> list[object]:
+        """What makes a run of it another run. The budget is left out, so that it can be raised."""
+        sampling = [[getattr(c, name, None) for name in _SAMPLING] for c in self.choices.values()]
+        policies = map(policy_digest, self.settings.specialists.values())
+        settings = asdict(self.settings) | {"budget": None}
+        return [self.model_names, sampling, settings, [*policies], self.subject]
+
     def with_settings(self, **changes: Any) -> Self:
         return replace(self, settings=replace(self.settings, **changes))
 
@@ -82,10 +92,9 @@ class Job:
 
     @cached_property
     def name(self) -> str:
-        """The same for every try at this run. The budget is left out, so that it can be raised."""
+        """The same for every try at this run."""
         setup, world = self.setup, self.world
-        settings = asdict(setup.settings) | {"budget": None}
-        played = [world.name, world.definition(), setup.model_names, settings, setup.subject]
+        played = [world.name, world.definition(), setup.identity]
         digest = hashlib.sha256(encoded(played).encode(errors="backslashreplace")).hexdigest()
         return label(world.name, setup.strategy, self.seed, digest[:8])
 
@@ -101,6 +110,8 @@ class Job:
     def has_finished(self, run: Run) -> bool:
         """Whether resuming could add nothing to it."""
         budget = self.setup.settings.budget
+        if run.stop_reason == "no_progress" and isinstance(start := run.events[0], Start):
+            return bool(budget.idle_turns <= start.settings["budget"]["idle_turns"])
         used_up = {
             "max_turns": run.turns >= budget.turns,
             "max_actions": run.actions >= budget.actions,
@@ -114,9 +125,9 @@ class Job:
         with self.episode(path, purse) as episode:
             events = episode.trace.events
             thread: Any = {"configurable": {"thread_id": path.stem}}
-            updates: Any = self.setup.graph.astream(
-                {}, thread if self.setup.checkpointer else None, context=episode
-            )
+            # Run from a node of someone's graph, it must not take up that graph's checkpoints.
+            graph = self.setup.graph.copy({"checkpointer": self.setup.checkpointer or False})
+            updates: Any = graph.astream({}, thread, context=episode)
             async with aclosing(updates):
                 async for _ in updates:
                     while sent < len(events):
@@ -159,8 +170,9 @@ class Job:
                 episode.end = failure(error)
                 raise
             finally:
-                # A trace that cannot be gone on with is left as it was.
-                if not isinstance(sys.exception(), CannotResume):
+                # A trace that was not, or could not be, gone on with is left as it was.
+                has_news = episode.end or trace.has_grown
+                if has_news and not isinstance(sys.exception(), CannotResume):
                     end = episode.end or End("interrupted")
                     trace.add(replace(end, score=episode.view.score))
 

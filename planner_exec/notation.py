@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from planner_exec.environment import Action, Contraption, Outcome, Tool
-from planner_exec.text import one_line
+from planner_exec.text import as_text, one_line
 
 FAILED = "Failed: "
 FAILED_THIS_TIME = "Failed this time: "
@@ -22,7 +22,7 @@ def quoted(value: Any) -> str:
     """A name as it is, or as JSON where its punctuation could be misread."""
     if isinstance(value, str) and not _NEEDS_QUOTES.search(value):
         return value
-    return json.dumps(value, ensure_ascii=False, default=repr)
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else as_text(value)
 
 
 def listed(values: Iterable[Any], separator: str = ", ") -> str:

@@ -1,8 +1,10 @@
 """Names, words and sentences, in English and Japanese."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 
 _KANJI = "\u3400-\u9fff々"
@@ -65,6 +67,24 @@ def terms(text: str) -> frozenset[str]:
 
 def _stem(word: str) -> str:
     return re.sub("(?<=[a-z]{3})(ing|ed|es|(?<!s)s|e)$", "", word)
+
+
+def safe_repr(value: object) -> str:
+    try:
+        return repr(value)
+    except Exception:  # a tool's result must be recorded whatever it is
+        return f"<{type(value).__name__}>"
+
+
+def as_text(value: object) -> str:
+    """A tool's result or argument in words: JSON where it can be."""
+    if isinstance(value, str):
+        return value
+    with suppress(TypeError, ValueError, RecursionError):
+        return json.dumps(value, ensure_ascii=False)
+    with suppress(Exception):
+        return str(value)
+    return safe_repr(value)
 
 
 def printable(text: str) -> str:

@@ -4,7 +4,9 @@ import sqlite3
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
+from langgraph.graph import StateGraph
 
 from planner_exec import Agent, Budget, InputError
 from support import LAB_PLANS, scripted
@@ -57,3 +59,9 @@ def test_another_process_goes_on_from_the_trace_and_not_the_checkpoint():
     with agent.episode("lab", resume=True) as later:
         asyncio.run(agent.graph.ainvoke({}, THREAD, context=later))
     assert (later.end.reason, later.meter.turns, later.trace.path) == ("won", 3, first.trace.path)
+
+
+def test_a_run_inside_a_node_keeps_out_of_that_graphs_checkpoints():
+    graph = StateGraph(dict).add_node("play", lambda _: {"won": Agent().run("lab").won})
+    with SqliteSaver.from_conn_string("saved.db") as saver:
+        assert graph.set_entry_point("play").compile(saver).invoke({}, THREAD) == {"won": True}

@@ -7,9 +7,11 @@ import signal
 import threading
 import time
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 import pytest
+from langchain_openai import ChatOpenAI
 
 from planner_exec import (
     Action,
@@ -319,3 +321,105 @@ def test_a_reply_that_was_cached_but_not_recorded_is_not_paid_for_again(server):
     assert len(server.requests) == run.turns
     fresh = [replace(e, reused=False) if isinstance(e, Reply) else e for e in story(resumed)]
     assert fresh == story(run)
+
+
+def test_a_resumed_playtest_remembers_what_its_critic_spent(server):
+    options = {"model": "openai:gpt-5-mini", "base_url": server.url, "cache": False}
+    options |= {"personas": ["novice", "hasty"], "max_output_tokens": 500}
+    server.faults = [None, (401, {"message": "expired"})]
+    assert playtest("lab", **options).results.critique
+    cap = 3000 + sum(bill["total_tokens"] for bill in server.bills)
+    result = playtest("lab", resume=True, budget=Budget(tokens=cap), **options)
+    assert result.runs[0].stop_reason == "max_tokens"
+    assert sum(bill["total_tokens"] for bill in server.bills) <= cap
+
+
+def test_a_task_with_other_tools_or_a_model_with_other_settings_is_another_run(server):
+    def staging() -> int:
+        return 3
+
+    def production() -> int:
+        return 9000
+
+    for tool in (staging, production):
+        agent = Agent(scripted(f"{tool.__name__}()\nanswer(#E1)"))
+        assert agent.run(Task("How many?", [tool]), resume=True).answer == str(tool())
+    access = {"model": "gpt-5-mini", "base_url": server.url, "api_key": "unused"}
+    agents = (Agent(ChatOpenAI(reasoning_effort=e, **access)) for e in ("low", "high", "low"))
+    low, high, again = (agent.run("lab", resume=True).trace for agent in agents)
+    assert low == again != high
+
+
+def test_ctrl_c_records_every_parallel_call_that_ends_in_time():
+    calls = []
+
+    def post(text: str) -> str:
+        calls.append(text)
+        if text == "a":
+            os.kill(os.getpid(), signal.SIGINT)
+            time.sleep(0.5)
+        return "sent"
+
+    agent = Agent(scripted("post(a)\npost(b)\npost(c)\nanswer(done)"))
+    with pytest.raises(KeyboardInterrupt):
+        agent.run(Task("Post.", [post], parallel=True))
+    assert agent.run(Task("Post.", [post], parallel=True), resume=True).won
+    assert sorted(calls) == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("stage", ["signal-box", "mountain-inn"])
+def test_a_specialist_hands_back_where_it_did_whatever_its_share_is_now(stage):
+    first = Agent(budget=Budget(actions=30, turns=40)).run(stage)
+    assert not first.hand_offs[0].solved
+    resumed = Agent().run(stage, resume=True)
+    assert (resumed.won, resumed.steps[:30]) == (True, first.steps)
+
+
+def test_a_specialist_with_a_small_share_still_gets_a_turn(server):
+    options = {"specialist": "model", "max_output_tokens": 300, "budget": Budget(tokens=9000)}
+    run = paid(server, **options).run("mountain-inn")
+    assert (run.stop_reason, "dialogue" in run.usage_by_role) == ("max_tokens", True)
+
+
+def test_more_patience_lets_a_stalled_run_go_on():
+    Agent(scripted("examine(moon)"), budget=Budget(idle_turns=2)).run("lab")
+    assert Agent(scripted("examine(moon)")).run("lab", resume=True).turns == 8
+
+
+class Unprintable:
+    def __repr__(self):
+        raise RuntimeError
+
+
+@pytest.mark.parametrize("value", [date(2026, 1, 2), {(1, 2): 3}, Unprintable(), {1}, float("nan")])
+@pytest.mark.parametrize("argument", ["#E1", '"on #E1"'])
+def test_any_value_is_recorded_and_resumed_past(value, argument):
+    calls = []
+
+    def fetch():
+        calls.append("fetch")
+        return value
+
+    def send(thing):
+        calls.append("send")
+
+    task, agent = (
+        Task("Go.", [fetch, send]),
+        Agent(scripted(f"fetch()\nsend({argument})\nanswer(ok)")),
+    )
+    cut_after(agent.run(task), "step", 2)
+    assert (agent.run(task, resume=True).won, calls) == (True, ["fetch", "send"])
+
+
+def test_a_trace_that_is_only_opened_keeps_its_end():
+    run = Agent().run("lab")
+    with Agent().episode("lab", resume=True):
+        pass
+    assert Run.load(run.trace).won
+
+
+def test_a_kill_after_a_hand_back_is_like_a_stop_there():
+    first = Agent(specialist="model", budget=Budget(turns=1)).run("balance-scale:")
+    cut_after(first, "handoff", 1)
+    resumed = Agent(specialist="model", budget=Budget(turns=3)).run("balance-scale:", resume=True)
+    assert (resumed.turns, len(Run.load(first.trace).hand_offs)) == (3, 1)

@@ -129,16 +129,17 @@ class Episode:
         """Call something that acts, in another thread if the world would hold up other runs."""
         if not self.world.slow:
             return work()
-        running = Detached(work)
+        running = asyncio.wrap_future(Detached(work))
         try:
-            return await asyncio.wrap_future(running)
+            return await asyncio.shield(running)
         except asyncio.CancelledError:
             self.stop("interrupted")
-            running.ends_within(_SECONDS_TO_RECORD_A_STEP)
+            await asyncio.wait([running], timeout=_SECONDS_TO_RECORD_A_STEP)
+            running.cancel()
             raise
 
     def act(self, action: Action, motive: Motive = _UNEXPLAINED) -> Outcome:
-        if self.over:
+        if self.over and not self._started:  # what has been started must still be recorded
             return Outcome(False, "The run is over.")
         before = self.view
         self.actions_left -= 1
@@ -164,7 +165,7 @@ class Episode:
 
     def _perform(self, action: Action, motive: Motive) -> Outcome:
         self._actions += 1
-        recorded = self.trace.past.step(action)
+        recorded = self.trace.past.step(action, exactly=self.world.deterministic)
         outcome = self._repeat(recorded, action) if recorded else self._do(action, motive)
         if outcome.won or outcome.done:
             self.stop("won" if outcome.won else "lost")

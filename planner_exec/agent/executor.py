@@ -1,6 +1,5 @@
 """Runs a plan, and only the plan, with no model call."""
 
-import json
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
@@ -12,7 +11,7 @@ from planner_exec.agent.episode import Episode, Motive
 from planner_exec.agent.plan.model import SOLVE, Call, PlanStep, Reference, Template
 from planner_exec.environment import Action, Outcome, Parameter, View
 from planner_exec.notation import listed
-from planner_exec.text import find_name
+from planner_exec.text import as_text, find_name
 
 
 class _Skip(Exception):
@@ -116,7 +115,7 @@ class Execution:
             return self._yielded(part, parameter, view) if isinstance(part, Reference) else part
 
         if isinstance(written, Template):
-            return "".join(_as_text(resolved(part)) for part in written.parts)
+            return "".join(as_text(resolved(part)) for part in written.parts)
         value = resolved(written)
         if parameter.among == "visible":
             value = self._current_form(str(value), view.visible)
@@ -158,7 +157,3 @@ class Execution:
 
 def _is_parallel_safe(step: PlanStep) -> bool:
     return all(call.tool.parallel_safe for call in step.options)
-
-
-def _as_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=repr)

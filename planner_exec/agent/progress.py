@@ -3,7 +3,7 @@
 from planner_exec.agent.plan.model import SOLVE
 from planner_exec.environment import Action, Outcome, View
 from planner_exec.notation import written
-from planner_exec.text import find_name
+from planner_exec.text import as_text, find_name
 
 
 def is_a_look(action: Action) -> bool:
@@ -35,4 +35,4 @@ class Progress:
             self.fruitless_turns = 0
         self._tried.update((attempt, reply))
         if outcome.ok and is_a_look(action):
-            self.looked_at.add(find_name(str(action.args[0]), before.visible) or "")
+            self.looked_at.add(find_name(as_text(action.args[0]), before.visible) or "")

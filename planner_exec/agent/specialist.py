@@ -83,6 +83,7 @@ class _Task(Episode):
         super().__post_init__()
         self.view = self.gimmick.view
         self.last_outcome = Outcome(False, "")
+        self._first_turn = self.meter.turns
         left = self.outer.actions_left
         self.actions_left = max(min(left, 1), int(left * self.share))
 
@@ -97,13 +98,21 @@ class _Task(Episode):
         return reply
 
     def stop(self, reason: str, detail: str = "") -> None:
-        if reason == "model_error":
+        is_penniless = reason in ("max_tokens", "max_cost") and self.meter.turns == self._first_turn
+        if reason == "model_error" or is_penniless:
             self.outer.stop(reason, detail)
         elif reason.startswith("max_") and self.share < 1:
             detail = f"The {self.gimmick.kind} specialist ran out of its share of the budget."
         elif reason == "no_progress":
             detail = f"The {self.gimmick.kind} specialist was getting nowhere."
         super().stop(reason, detail)
+
+    def _stop_if_out_of_actions(self) -> None:
+        """In a resumed run the share may differ, so the trace says where it handed back."""
+        if isinstance(hand_back := self.trace.past.upcoming, HandOff):
+            self.stop("handed_back", hand_back.report)
+        elif not self.trace.past:
+            super()._stop_if_out_of_actions()
 
     def _perform(self, action: Action, motive: Motive) -> Outcome:
         outcome = self.last_outcome = self.outer.act(

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
+from typing import NamedTuple
 
 from planner_exec.budget import Budget, LimitReached
 from planner_exec.errors import InputError
@@ -21,6 +22,13 @@ from planner_exec.trace.writing import Trace
 from planner_exec.usage import Usage
 
 FIRST_PAUSE = 0.5
+
+
+class _Share(NamedTuple):
+    first_turn: int
+    most_turns: int
+    most_tokens: float
+    most_dollars: float
 
 
 class Meter:
@@ -40,6 +48,7 @@ class Meter:
         self.turns = 0
         self._most_turns = budget.turns
         self._account = Account(budget.run_tokens, budget.run_dollars)
+        self._share: _Share | None = None
         self._purse = purse
         self._trace = trace
         self._output_cap = output_cap
@@ -59,21 +68,34 @@ class Meter:
     def share(self, fraction: float) -> Iterator[None]:
         """Hold the calls inside to a fraction of what the run has left."""
         account = self._account
-        whole = (self._most_turns, account.most_tokens, account.most_dollars)
-        self._most_turns = self.turns + math.ceil((self._most_turns - self.turns) * fraction)
-        account.most_tokens = account.tokens + (account.most_tokens - account.tokens) * fraction
-        account.most_dollars = account.dollars + (account.most_dollars - account.dollars) * fraction
+        self._share = _Share(
+            self.turns,
+            self.turns + math.ceil((self._most_turns - self.turns) * fraction),
+            account.tokens + (account.most_tokens - account.tokens) * fraction,
+            account.dollars + (account.most_dollars - account.dollars) * fraction,
+        )
         try:
             yield
         finally:
-            self._most_turns, account.most_tokens, account.most_dollars = whole
+            self._share = None
+
+    def _allowance(self) -> Account:
+        """A share's first turn may draw on the whole, or a small share could never be used."""
+        share = self._share if self._share and self.turns > self._share.first_turn else None
+        if self.turns >= (share.most_turns if share else self._most_turns):
+            raise LimitReached("max_turns", f"all {self._most_turns} turns are used")
+        if share is None:
+            return self._account
+        return replace(
+            self._account, most_tokens=share.most_tokens, most_dollars=share.most_dollars
+        )
 
     def _recorded(self, model: Model, role: str) -> Reply | None:
         """The turn as a resumed trace has it. A sweep's purse was charged for it at the start."""
         past = self._trace.past
         while past:
-            if isinstance(hand_off := past.upcoming, HandOff):  # a specialist's share ran out here
-                raise LimitReached("recorded", hand_off.report)
+            if isinstance(hand_off := past.upcoming, HandOff):  # after a fault, it could not go on
+                raise LimitReached("handed_back", hand_off.report)
             request = past.request(role)
             if request is None:
                 break
@@ -89,13 +111,11 @@ class Meter:
         return None
 
     async def _live(self, model: Model, role: str, prompt: Prompt, key: str) -> Reply:
-        if self.turns >= self._most_turns:
-            raise LimitReached("max_turns", f"all {self._most_turns} turns are used")
         bounds = self._bounds(model)
         worst_case = partial(bounds.worst_case, bounds.prompt_tokens(prompt))
         allowances: list[int] = []  # of the faults so far; each kind is counted by itself
         while True:
-            output = self._account.affordable(worst_case, self._output_cap).output_tokens
+            output = self._allowance().affordable(worst_case, self._output_cap).output_tokens
             async with self._purse.reserving(worst_case, output) as reserved:
                 question = Question(self.turns + 1, prompt, reserved.output_tokens, key)
                 result = await self._attempt(model, role, question, reserved)

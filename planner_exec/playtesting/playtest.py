@@ -28,11 +28,12 @@ from planner_exec.playtesting.results import Critique, Finding, Results
 from planner_exec.playtesting.testers import critic_of, estimate, tester
 from planner_exec.reports.run import Run
 from planner_exec.runner import setup_for
+from planner_exec.sweep.booking import Booking
 from planner_exec.sweep.playing import OnEvent, Sweep
 from planner_exec.trace.events import Reply, Start
 from planner_exec.usage import Usage
 from planner_exec.worlds import open_world
-from planner_exec.worlds.escape.checking import check
+from planner_exec.worlds.escape.checking import Verdict, check
 from planner_exec.worlds.escape.loading import load_stage
 from planner_exec.worlds.escape.stage import Stage
 
@@ -139,29 +140,45 @@ def playtest(
     budget = options.get("budget") or Budget()
     sweep = Sweep(budget, workers=workers, executor=executor, resume=resume, on_event=on_event)
 
-    def test(edition: Stage, people: Sequence[Run]) -> Results:
-        verdict = check(edition)
+    def book(edition: Stage, verdict: Verdict, out: Path) -> list[Booking]:
         if verdict.solvable is False:
-            analysis = analyse(verdict, [], [])
-            return Results(analysis, findings(analysis))
-        assistant = Assistant(edition)
-        testers = [tester(persona, assistant, **options) for persona in cast] * runs
+            return []
+        assistant, world = Assistant(edition), open_world(edition)
+        testers = [tester(persona, assistant, **options | {"out": out}) for persona in cast] * runs
         if on_estimate:
             length = len(verdict.solution) or len(edition.object_definitions)
             on_estimate(sum((estimate(setup, length) for setup in testers), Usage()))
-        world = open_world(edition)
-        played = sweep.play([Job(setup, world, seed + n) for n, setup in enumerate(testers)])
-        blind = [play_blind(edition, seed + n, out / "blind") for n in range(BLIND_RUNS)]
-        analysis = analyse(verdict, [*played, *people], blind)
+        return sweep.book([Job(setup, world, seed + n) for n, setup in enumerate(testers)])
+
+    def test(edition: Stage, verdict: Verdict, runs: Sequence[Run]) -> Results:
+        if verdict.solvable is False:
+            analysis = analyse(verdict, [], [])
+        else:
+            blind = [play_blind(edition, seed + n, out / "blind") for n in range(BLIND_RUNS)]
+            analysis = analyse(verdict, runs, blind)
         return Results(analysis, findings(analysis))
 
-    results = test(stage, people)
+    verdict = check(stage)
+    players = book(stage, verdict, out)
+    review = _review_directory(players, sweep) if players else out
+    results = test(stage, verdict, [*sweep.play(players), *people])
     if reviewer and _is_worth_a_critique(results):
-        critique = blocking.wait_for(_critique(reviewer, results, sweep))
+        critique = blocking.wait_for(_critique(replace(reviewer, out=review), results, sweep))
         results = _with_judgements(results, critique)
-        if retest and critique.revised:
-            results = replace(results, after=test(critique.revised, ()))
+        if retest and (revised := critique.revised):
+            verdict = check(revised)
+            after = test(revised, verdict, sweep.play(book(revised, verdict, review)))
+            results = replace(results, after=after)
     return Playtest(results)
+
+
+def _review_directory(players: Sequence[Booking], sweep: Sweep) -> Path:
+    """For the critic and the retest. What they spent before a resume counts, even if now moot."""
+    first = players[0].path
+    directory = first.with_name(f"review-{first.stem.rpartition('-')[2]}")
+    for trace in directory.glob("*.jsonl"):
+        sweep.account_for(trace)
+    return directory
 
 
 def _played_on(stage: Stage, run: Run) -> Run:

@@ -13,7 +13,7 @@ from planner_exec.reports.packing import Packed
 from planner_exec.reports.record import Record
 from planner_exec.reports.repricing import Turn, priced, recorded_turns, shadow_turns
 from planner_exec.reports.totals import Totals
-from planner_exec.trace.events import Assist, End, Event, Fact, HandOff, Step
+from planner_exec.trace.events import UNFINISHED, Assist, End, Event, Fact, HandOff, Step
 from planner_exec.trace.reading import read_trace
 from planner_exec.usage import Usage
 
@@ -33,7 +33,7 @@ class Run:
         self.persona: str = start.settings.get("persona", "")
         self._rates = start.settings.get("prices", {})
 
-        end = (contents.all(End) or [End("unfinished", "the trace has no end record")])[-1]
+        end = (contents.all(End) or [UNFINISHED])[-1]
         self.stop_reason = end.reason
         self.stop_detail = end.detail
         self.score = end.score

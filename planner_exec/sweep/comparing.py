@@ -57,7 +57,7 @@ def compare(
     sweep = Sweep(
         settings.budget, workers=workers, executor=executor, resume=resume, on_event=on_event
     )
-    return Comparison(sweep.play(jobs)).reprice()
+    return Comparison(sweep.play(sweep.book(jobs))).reprice()
 
 
 def _tell_apart(worlds: list[Environment]) -> None:

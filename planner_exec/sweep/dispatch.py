@@ -5,10 +5,13 @@ So each run is handed its share of the budget and of the rate, and its trace tra
 
 import math
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import aclosing, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from secrets import token_hex
 
 from planner_exec import blocking
 from planner_exec.errors import InputError, WorldFailed
@@ -24,11 +27,13 @@ _Result = tuple[bytes, str]
 
 def dispatch(
     bookings: Sequence[Booking], executor: Executor, purse: Purse, workers: int | None
-) -> Iterator[Run]:
+) -> Generator[Run, None, None]:
     """Each run as it ends."""
     waiting = deque(bookings)
     at_once = min(workers or len(waiting), len(waiting))
     running: dict[Future[_Result], tuple[Booking, Usage]] = {}
+    # A future that has begun cannot be cancelled, so workers look for this file between turns.
+    halt = bookings[0].path.absolute().with_name(f".halt-{token_hex(4)}") if bookings else Path()
     try:
         while waiting or running:
             while waiting and len(running) < at_once:
@@ -36,13 +41,17 @@ def dispatch(
                 booking = waiting.popleft()
                 purse.charge(share)
                 job = _limited(booking.job, booking.spent + share, at_once)
-                trace = _held(booking.path)
-                running[_submit(executor, job, booking.path.absolute(), trace)] = (booking, share)
+                work = partial(_play, job, booking.path.absolute(), _held(booking.path), halt)
+                running[_submit(executor, work)] = (booking, share)
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 yield _collect(future, *running.pop(future), purse)
     finally:
         for future in running:
             future.cancel()
+        if running:
+            with suppress(OSError):
+                halt.parent.mkdir(parents=True, exist_ok=True)
+                halt.touch()
 
 
 def _even_share(purse: Purse, runs: int) -> Usage:
@@ -65,27 +74,30 @@ def _limited(job: Job, most: Usage, at_once: int) -> Job:
     return replace(job, setup=job.setup.with_settings(budget=budget))
 
 
-def _submit(executor: Executor, job: Job, path: Path, trace: bytes) -> Future[_Result]:
+def _submit(executor: Executor, work: Callable[[], _Result]) -> Future[_Result]:
     try:
-        return executor.submit(_play, job, path, trace)
+        return executor.submit(work)
     except Exception as error:  # a pool that has lost a process takes no more work
         refused: Future[_Result] = Future()
         refused.set_exception(error)
         return refused
 
 
-def _play(job: Job, path: Path, trace: bytes) -> _Result:
+def _play(job: Job, path: Path, trace: bytes, halt: Path) -> _Result:
     """On the worker: the whole trace, and any error, since one may come before the trace does."""
 
-    async def play() -> Run:
-        async for event in Booking(job, path).events(None, apart=True):
-            last = event
-        assert isinstance(last, Run)
-        return last
+    async def play() -> str:
+        async with aclosing(Booking(job, path).events(None, apart=True)) as events:
+            async for event in events:
+                if isinstance(event, Run) and event.stop_reason == "error":
+                    return event.stop_detail
+                if halt.exists():
+                    break
+        return ""
 
     _bring_up_to_date(path, trace)
-    run = blocking.wait_for(play())
-    return _held(path), run.stop_detail if run.stop_reason == "error" else ""
+    error = blocking.wait_for(play())
+    return _held(path), error
 
 
 def _collect(future: Future[_Result], booking: Booking, share: Usage, purse: Purse) -> Run:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import aclosing
+from contextlib import aclosing, closing
 from pathlib import Path
 
 from planner_exec import blocking
@@ -38,14 +38,14 @@ class Sweep:
                 "for a Dask client, pass client.get_executor()"
             )
         self.purse = Purse(budget)
+        self._charged: set[Path] = set()
         self._workers = workers
         self._executor = executor
         self._resume = resume
         self._on_event = on_event or (lambda event: None)
 
-    def play(self, jobs: Sequence[Job]) -> list[Run]:
-        """One run for each job, in their order. One that fails is a run that says why."""
-        bookings = self.book(jobs)
+    def play(self, bookings: Sequence[Booking]) -> list[Run]:
+        """One run for each, in their order. One that fails is a run that says why."""
         runs: dict[Path, Run] = {}
 
         def finish(run: Run) -> None:
@@ -59,8 +59,9 @@ class Sweep:
             else:
                 missing.append(booking)
         if self._executor:
-            for run in dispatch(missing, self._executor, self.purse, self._workers):
-                finish(run)
+            with closing(dispatch(missing, self._executor, self.purse, self._workers)) as ending:
+                for run in ending:
+                    finish(run)
         else:
             blocking.wait_for(self._play_here(iter(missing), finish))
         return [runs[booking.path] for booking in bookings]
@@ -72,10 +73,16 @@ class Sweep:
         bookings = []
         for job in jobs:
             path = latest.pop(job.name, None) or job.new_path()
-            earlier = earlier_run(path)
-            bookings.append(Booking(job, path, earlier and earlier.compact()))
-            self.purse.charge(bookings[-1].spent)
+            bookings.append(Booking(job, path, self.account_for(path)))
         return bookings
+
+    def account_for(self, trace: Path) -> Run | None:
+        """What the trace holds already, charged once."""
+        run = earlier_run(trace)
+        if run and trace not in self._charged:
+            self._charged.add(trace)
+            self.purse.charge(run.usage + run.unconfirmed)
+        return run and run.compact()
 
     async def _play_here(self, queue: Iterator[Booking], finish: Callable[[Run], None]) -> None:
         workers = self._workers or 1
@@ -91,7 +98,10 @@ class Sweep:
 
         tasks = [asyncio.create_task(work()) for _ in range(workers)]
         try:
-            await asyncio.gather(*tasks)
+            # Unlike gather, this leaves each task to be cancelled once, and so to wind up in peace.
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
+            for task in done:
+                task.result()
         finally:
             for task in tasks:
                 task.cancel()

@@ -8,6 +8,7 @@ from typing import Any
 from planner_exec.environment import Tool
 from planner_exec.messages import Message
 from planner_exec.redaction import redacted
+from planner_exec.text import safe_repr
 from planner_exec.trace.events import Event, Reply, Request, Step
 
 
@@ -44,7 +45,7 @@ def encoded(value: object) -> str:
     try:
         return redacted(json.dumps(value, ensure_ascii=False, default=_plain))
     except (TypeError, ValueError, RecursionError):
-        return encoded(repr(value))
+        return encoded(safe_repr(value))
 
 
 def _storable(event: Event) -> Event:
@@ -61,7 +62,7 @@ def _as_json(value: object) -> object:
 
 
 def _plain(value: object) -> object:
-    return vars(value) if is_dataclass(value) and hasattr(value, "__dict__") else repr(value)
+    return vars(value) if is_dataclass(value) and hasattr(value, "__dict__") else safe_repr(value)
 
 
 def _spans(numbers: Iterable[int]) -> list[list[int]]:

@@ -123,6 +123,8 @@ class End:
     score: float | None = None
 
 
+UNFINISHED = End("unfinished", "the run was killed, or is still going")
+
 Consequence = Assist | Unparsed | HandOff | Fact
 """Events that follow from the replies and the steps."""
 Event = Start | Request | Reply | Fault | Step | Consequence | End

@@ -6,6 +6,7 @@ of being paid for or done again; all other events follow from those.
 
 from collections import deque
 from collections.abc import Iterable
+from operator import attrgetter
 from pathlib import Path
 
 from planner_exec.environment import Action, Outcome
@@ -51,9 +52,13 @@ class Past:
         self._take()
         return ending
 
-    def step(self, action: Action) -> Step | None:
+    def step(self, action: Action, *, exactly: bool) -> Step | None:
+        """Where outcomes are reused, an argument made from one may be spelt another way."""
         event = self._next_cause()
-        if event is None or (isinstance(event, Step) and encoded(event.action) == encoded(action)):
+        if event is None:
+            return None
+        aspect = encoded if exactly else attrgetter("tool")
+        if isinstance(event, Step) and aspect(event.action) == aspect(action):
             return event
         raise self._astray(f"{written(action)} is now done where it was not")
 

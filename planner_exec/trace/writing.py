@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Self
 
 from planner_exec.errors import CannotResume, InputError
-from planner_exec.trace.encoding import Encoder
-from planner_exec.trace.events import End, Event, Start
+from planner_exec.trace.encoding import Encoder, encoded
+from planner_exec.trace.events import UNFINISHED, End, Event, Start
 from planner_exec.trace.naming import label, new_path
 from planner_exec.trace.past import Past
 from planner_exec.trace.reading import Decoder, decode, whole_lines
@@ -19,6 +19,7 @@ class Trace:
         """Begins the file with `start`, or goes on with what it holds."""
         self.path = path
         self.events: list[Event] = []
+        self.has_grown = False
         self._failure: InputError | None = None
         with ExitStack() as unless_it_opens:
             try:
@@ -56,6 +57,7 @@ class Trace:
         text = "".join(f"{line}\n" for line in self._encoder.lines(event))
         self._write(text.encode(errors="backslashreplace"))
         self.events.append(event)
+        self.has_grown = True
 
     def close(self) -> None:
         self._file.close()
@@ -65,10 +67,14 @@ class Trace:
         data = self._file.readall()
         sound = whole_lines(data)
         recorded = decode(self.path, sound) if sound else Decoder()
-        recorded.reopen()
         if len(sound) < len(data):
             self._file.truncate(len(sound))
         self._write(sound[len(data) :])  # the last line may lack only its line break
+        if recorded.events and not isinstance(recorded.events[-1], End):
+            # A killed run gets its end now, and is then gone on from like any other.
+            self._write(f"{encoded({'type': 'end', **vars(UNFINISHED)})}\n".encode())
+            recorded.events.append(UNFINISHED)
+        recorded.reopen()
         return recorded
 
     def _write(self, data: bytes) -> None:

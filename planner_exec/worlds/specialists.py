@@ -1,5 +1,6 @@
 """Which specialist plays which gimmick."""
 
+import hashlib
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -52,6 +53,13 @@ def specialist(gimmick: Gimmick, choice: str) -> Specialist:
             "`planner-exec train` makes one that can"
         ) from fault
     return Specialist(choice if choice in gimmick.specialists else policy.algorithm, algorithm)
+
+
+def policy_digest(choice: str) -> str:
+    """Tells a saved policy from one trained later and put in its place."""
+    if not _is_a_path(choice):
+        return ""
+    return hashlib.sha256(_policy(choice).model_dump_json().encode()).hexdigest()
 
 
 def _suits(choice: str, gimmick: Gimmick) -> bool:

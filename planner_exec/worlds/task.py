@@ -1,18 +1,17 @@
 """A task and your own tools, as a world."""
 
 import inspect
-import json
 import re
 from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import wait
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import count
 from typing import Any
 
 from planner_exec import blocking
 from planner_exec.environment import Action, Environment, Outcome, Parameter, Tool, View
 from planner_exec.errors import InputError, WorldFailed, unknown
-from planner_exec.text import one_line
+from planner_exec.text import as_text, one_line
 from planner_exec.threads import Detached
 from planner_exec.worlds.functions import Function, as_function
 
@@ -90,11 +89,11 @@ class Task(Environment):
     def step(self, action: Action) -> Outcome:
         match action.as_list():
             case [_ANSWER.name, value]:
-                answer = _as_text(self._resolved(value))
+                answer = as_text(self._resolved(value))
                 won = self._accept(answer) if self._accept else True
                 return Outcome(True, "Answered.", answer, done=True, won=bool(won))
             case [_READ.name, str(handle), int(page)] if handle in self._long_results:
-                text = _as_text(self._long_results[handle])[(page - 1) * _PAGE : page * _PAGE]
+                text = as_text(self._long_results[handle])[(page - 1) * _PAGE : page * _PAGE]
                 return Outcome(bool(text), text or "There is no such page.")
             case [str(name), *arguments] if name in self._functions:
                 return self._call(self._functions[name], arguments)
@@ -106,7 +105,7 @@ class Task(Environment):
             self._long_results[handle[0]] = outcome.value
 
     def definition(self) -> dict[str, Any]:
-        return {"task": self._task}
+        return {"task": self._task, "tools": [asdict(f.tool) for f in self._functions.values()]}
 
     def _call(self, function: Function, values: list[Any]) -> Outcome:
         pairs = zip(function.tool.parameters, values, strict=False)
@@ -125,7 +124,7 @@ class Task(Environment):
         return Outcome(True, self._shown(running.result()), running.result())
 
     def _shown(self, value: Any) -> str:
-        text = _as_text(value)
+        text = as_text(value)
         if len(text) <= _PAGE:
             return text or "(empty)"
         # setdefault is one step, so calls that end together cannot take the same handle.
@@ -139,11 +138,4 @@ class Task(Environment):
             return value
         if value in self._long_results:
             return self._long_results[value]
-        return _HANDLE.sub(lambda m: _as_text(self._long_results.get(m[0], m[0])), value)
-
-
-def _as_text(value: Any) -> str:
-    try:
-        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    except (TypeError, ValueError):
-        return str(value)
+        return _HANDLE.sub(lambda m: as_text(self._long_results.get(m[0], m[0])), value)

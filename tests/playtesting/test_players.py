@@ -20,7 +20,8 @@ PATIENT = Persona("patient", "You are patient.", patience=2)
 def run(persona, *replies, world=LAB, **options):
     model = {"model": scripted(*replies)} if replies else {}
     setup = testers.tester(persona, Assistant(world), **model, **options)
-    [played] = Sweep(Budget()).play([Job(setup, open_world(world), 0)])
+    sweep = Sweep(Budget())
+    [played] = sweep.play(sweep.book([Job(setup, open_world(world), 0)]))
     return played
 
 

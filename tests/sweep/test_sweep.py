@@ -1,6 +1,7 @@
 import multiprocessing
 import os
 import shutil
+import signal
 import threading
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
@@ -208,3 +209,19 @@ def test_a_slow_tool_holds_up_no_other_run():
 def test_a_dask_client_is_told_from_its_executor(dask):
     with pytest.raises(InputError, match=r"client\.get_executor\(\)"):
         compare("lab", executor=dask)
+
+
+def test_ctrl_c_stops_the_runs_that_an_executor_has_begun(server, paid):
+    def interrupt(handler):
+        os.kill(os.getpid(), signal.SIGINT)
+        while not [*Path("runs").glob(".halt-*")] and not server.closing.wait(0.01):
+            pass
+        handler.reply(429, {"error": {"message": "slow down"}})
+
+    server.faults = [None, interrupt]
+    with ThreadPoolExecutor(1) as pool, pytest.raises(KeyboardInterrupt):
+        compare("lab", "planner", runs=3, executor=pool, **paid)
+    assert len(server.bills) == 2
+    assert [run.won for run in compare("lab", "planner", runs=3, resume=True, **paid).runs] == [
+        True
+    ] * 3

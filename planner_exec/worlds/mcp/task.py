@@ -1,5 +1,6 @@
 """A task and an MCP server's tools, as a world."""
 
+import hashlib
 import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
@@ -67,6 +68,11 @@ class McpTask(Task):
                 name = f"server_{name}"
             functions[name] = _function(name, declared, connection)
         self.offer(functions.values())
+
+    def definition(self) -> dict[str, Any]:
+        # The tools are not known before the server starts, and its command may hold a secret.
+        command = shlex.join(self._command).encode(errors="backslashreplace")
+        return {"task": self._task, "server": hashlib.sha256(command).hexdigest()}
 
     def close(self) -> None:
         connection, self._connection = self._connection, None
