@@ -25,7 +25,7 @@ def needing_extra(extra: str) -> Iterator[None]:
     except ImportError as error:
         raise InputError(
             f"{error.name or extra} is missing; in the planner-exec checkout, run: "
-            f'pip install ".[{extra}]"'
+            f'pip install -e ".[{extra}]"'
         ) from error
 
 

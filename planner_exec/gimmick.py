@@ -82,6 +82,11 @@ class Gimmick(BaseModel, ABC):
         raise ValueError(f"{self.kind} takes no trained policy")
 
     @classmethod
+    def read_setting(cls, name: str, file: Path) -> Any:
+        """For a setting that names a JSON or YAML file beside its stage: what to use instead."""
+        return None
+
+    @classmethod
     def from_argument(cls, argument: str) -> Self:
         """The gimmick that `KIND:name=value,name=value` stands for."""
         main, *pairs = re.split(r"(?:^|,)\s*(\w+)=", argument)

@@ -11,6 +11,7 @@ from pydantic import Field, field_validator, model_validator
 from planner_exec import Action, Brief, Course, Environment, Gimmick, Moves
 from planner_exec.gimmicks.dialogue import controls, players
 from planner_exec.gimmicks.dialogue.conversation import Rules
+from planner_exec.gimmicks.dialogue.files import read
 from planner_exec.gimmicks.dialogue.loading import load
 from planner_exec.gimmicks.dialogue.mechanism import Talk
 from planner_exec.gimmicks.dialogue.noise import Noise, NoiseMode
@@ -51,7 +52,14 @@ class Dialogue(Gimmick):
         if not isinstance(source, str | dict):
             raise ValueError("it must be a name, a path or a mapping")
         load(source)
+        # Kept whole, so that a trace tells one edition of the file from the next.
+        if isinstance(source, str) and (file := Path(source)).suffix and file.is_file():
+            return read(file)
         return source
+
+    @classmethod
+    def read_setting(cls, name: str, file: Path) -> Any:
+        return cls(domain=str(file)).domain if name == "domain" else None
 
     @model_validator(mode="after")
     def _has_that_goal(self) -> Self:

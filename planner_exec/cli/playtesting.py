@@ -85,6 +85,8 @@ def playtest(
         terminal.say(f"{finding.severity} {finding.kind}: {finding.message}\n  {finding.fix}")
     if result.results.critique and result.revised:
         terminal.say(result.results.critique.diff)
+    elif retest:
+        terminal.say("There is no revision, so nothing was retested.")
     terminal.say(f"Findings: {len(result.findings)}. Saved {', '.join(map(str, paths))}")
     terminal.result({"report": str(paths[0]), **result.summary()})
     exit_if_any_failed(result.runs)

@@ -59,10 +59,14 @@ def progress(total: int) -> Iterator[Callable[[Event | Run], None]]:
                 spent += event.paid
         else:
             return
-        so_far = f"so far {spent.tokens:,} tokens, cost {dollars(spent.cost)}"
+        so_far = f"so far {spent.tokens:,} tokens"
+        so_far += "" if spent.cost is None else f", cost {dollars(spent.cost)}"
         bar.update(finished, total, f"{finished}/{total} {so_far}")
         if isinstance(event, Run) and not sys.stderr.isatty():
-            line = f"[{finished}/{total}] {event.stage}, {event.strategy}: {event.stop_reason}"
+            ending = f"{event.stop_reason}{' (assisted)' if event.assists else ''}"
+            line = (
+                f"[{finished}/{total}] {event.stage}, {event.persona or event.strategy}: {ending}"
+            )
             print(printable(f"{line}; {so_far}"), file=sys.stderr)
 
     with Bar() as bar:

@@ -126,7 +126,7 @@ class Run:
 
     def notes(self) -> list[str]:
         if not self.turns:
-            return ["No model was asked."]
+            return ["No model gave a reply."]
         shadow = [shadow_note(self.shadow)] if self.shadow and self.actions else []
         return [*shadow, player_note(self.model, self.usage.counted_by)]
 

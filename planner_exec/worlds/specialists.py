@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from planner_exec.environment import MODEL, Algorithm, Specialist
-from planner_exec.errors import InputError, unknown
+from planner_exec.errors import InputError, nearest, unknown
 from planner_exec.gimmick import Gimmick
 from planner_exec.guard import PluginFault, guarded
+from planner_exec.worlds.plugins import installed_kinds
 
 if TYPE_CHECKING:
     from planner_exec.policy import Policy
@@ -21,6 +22,9 @@ def appoint(gimmicks: Mapping[str, Gimmick], choices: Mapping[str, str]) -> dict
     A choice for a gimmick that is not there is no mistake, since sweeps mix worlds.
     """
     for kind, choice in choices.items():
+        kinds = {*installed_kinds(), *(gimmick.kind for gimmick in gimmicks.values())}
+        if kind not in kinds and nearest(kind, kinds):
+            raise InputError(unknown("gimmick", kind, kinds))
         meant = [gimmick for gimmick in gimmicks.values() if kind in ("", gimmick.kind)]
         if meant and not any(_suits(choice, gimmick) for gimmick in meant):
             if _is_a_path(choice):

@@ -67,7 +67,7 @@ def test_a_saved_policy_is_never_overwritten():
 def test_without_the_extra_the_error_says_how_to_get_it(monkeypatch):
     monkeypatch.delitem(sys.modules, "planner_exec.training.learning", raising=False)
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(InputError, match=r'pip install ".\[rl\]"'):
+    with pytest.raises(InputError, match=r'pip install -e ".\[rl\]"'):
         train(Doors())
 
 

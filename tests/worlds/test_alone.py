@@ -71,3 +71,8 @@ def test_a_bench_of_a_named_specialist_leaves_the_baseline_out(cli):
 
 def test_check_takes_a_gimmick(cli):
     assert cli("check", "number-lock:", "--json").json["solvable"]
+
+
+def test_a_slip_in_a_specialists_kind_is_not_passed_over():
+    with pytest.raises(InputError, match="unknown gimmick 'stor'; did you mean 'store'"):
+        Agent(specialist={"stor": "ppo"}).run("mountain-inn")

@@ -97,4 +97,4 @@ def test_a_missing_extra_gives_the_install_command(cli, monkeypatch, arguments):
         monkeypatch.delitem(sys.modules, f"planner_exec.worlds.mcp.{module}", raising=False)
     status, _, err = cli(*arguments)
     assert status == 2
-    assert 'pip install ".[mcp]"' in err
+    assert 'pip install -e ".[mcp]"' in err

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from planner_exec.errors import InputError
 from planner_exec.text import printable
+from planner_exec.worlds.escape.loading.attachments import with_files_read
 from planner_exec.worlds.escape.loading.files import (
     COMBINATIONS,
     OBJECTS,
@@ -41,7 +42,7 @@ def load_stage(
         if re.match(r"[\w-]{2,}:(?![\\/]{2})", str(source)):
             raise InputError(f"{source} is not an escape stage, which is needed here") from error
         raise InputError(f"cannot read {error.filename or source}: {error.strerror}") from error
-    stage = fit(Stage, document)
+    stage = with_files_read(fit(Stage, document), path if path.is_dir() else path.parent)
     if "name" in stage.model_fields_set:
         return stage
     return stage.model_copy(update={"name": printable(clean_name(name)) or stage.name})
