@@ -1,5 +1,6 @@
 """`check`."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,8 @@ from planner_exec.cli.terminal import Exit, JsonOption, StageArgument, Terminal
 from planner_exec.errors import InputError
 from planner_exec.notation import written
 from planner_exec.text import one_line
+
+_PICTURE = re.compile(r"\.(a?png|jpe?g|gif|webp|avif|hei[cf]|bmp|tiff?|ico|svgz|pdf|e?ps)", re.I)
 
 
 def check(
@@ -26,6 +29,8 @@ def check(
     from planner_exec.worlds import as_stage
     from planner_exec.worlds.escape.checking import checker
 
+    if chart and _PICTURE.fullmatch(chart.suffix):
+        raise InputError(f"cannot draw {chart}; use .svg for a picture, or .mmd for Mermaid text")
     verdict = checker.check(as_stage(stage), max_states=max_states or checker.MAX_STATES)
     if chart:
         drawing = verdict.svg() if chart.suffix.lower() == ".svg" else verdict.mermaid()

@@ -29,6 +29,8 @@ def generate(
         real_output().buffer.write(content)
         return
     try:
+        if out.is_file() and out.read_bytes() not in (b"", content):
+            raise InputError(f"{out} exists and differs; remove it, or choose another --out")
         out.write_bytes(content)
     except OSError as error:
         raise InputError(f"cannot write {out}: {error.strerror}") from error

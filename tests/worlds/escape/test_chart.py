@@ -53,3 +53,10 @@ def test_names_stay_text():
     world = stage(thing(HOSTILE, reaction("", "goal")))
     assert drawn(world, "text")[0].text == '"]<script>\\x01 & 鍵'
     assert "#34;#93;#60;script#62;" in mermaid(dependency_graph(world))
+
+
+def test_text_is_not_written_under_the_name_of_a_picture(cli, tmp_path):
+    for picture in (tmp_path / "chart.png", tmp_path / "chart.JPG"):
+        result = cli("check", "lab", "--chart", str(picture))
+        assert (result.status, picture.exists()) == (2, False)
+        assert "use .svg" in result.err

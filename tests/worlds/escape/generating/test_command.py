@@ -26,3 +26,12 @@ def test_a_path_that_cannot_be_written_is_bad_input(tmp_path):
     result = generate("--out", tmp_path / "absent" / "stage.json")
     assert result.returncode == 2
     assert result.stderr.startswith(b"error: cannot write")
+
+
+def test_a_file_is_written_over_only_with_the_same_stage(cli, tmp_path):
+    file = tmp_path / "stage.json"
+    assert [cli("generate", "--out", str(file)).status for _ in range(2)] == [0, 0]
+    before = file.read_bytes()
+    result = cli("generate", "--seed", "1", "--out", str(file))
+    assert (result.status, file.read_bytes()) == (2, before)
+    assert "exists and differs" in result.err
