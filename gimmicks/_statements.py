@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 _WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _NUMERALS = str.maketrans("〇零一二三四五六七八九", "00123456789")
+_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 _HEDGE = re.compile(
     r"\b(not|never|no|if|unless|or|old|former|wrong|false|sum|product|difference|plus|minus|twice"
@@ -14,12 +15,16 @@ _HEDGE = re.compile(
     r"|n't|ない|なら|以前|昔|古い|嘘|合計|の和|の差|の積|倍|逆|足[しす]|引[いく]|[右下後]ろ?から"
 )
 # A value counts only where its clause ends: "is 4 more than the first" states no digit.
-_END = r"""["'」』]?(?=\s*(?:$|[.,;!)。、]|and (?:the|its)\b|だ|です|である|で、))"""
-_IS = r"""(?: is|\s*[:=は])\s*、?(?:an? )?["'「『]?"""
+_CLAUSE_END = (
+    r"\s*(?:$|[.,;!)。、]|and (?:the|its)\b|だ|です|である|で、|と(?:ある|あった|書|刻|記|彫))"
+)
+# The end of a quotation ends the clause too, unless only the value was quoted.
+_END = rf"""(?:["'」』]?(?={_CLAUSE_END})|(?(quoted)(?!)|(?:[」』]|["'](?!\w))))"""
+_IS = r"""(?: is|\s*[:=は])\s*、?(?:an? )?(?P<quoted>["'「『])?"""
 _A_CODE = r"(?<!area )(?<!zip )(?<!postal )\b(?:code|passcode|combination|pin)"
 _CODE = re.compile(
     rf"(?:{_A_CODE}(?: (?:of|for|to) [\w' ]{{1,30}}?)?|暗証番号|(?<![\u3400-\u9fff])番号|コード)"
-    rf"{_IS}(\d(?:[ -]?\d)+){_END}"
+    rf"{_IS}(?P<code>\d(?:[ -]?\d)+){_END}"
 )
 _DIGIT = re.compile(
     rf"(?:\b(?P<ordinal>{'|'.join(_ORDINALS)}|last|final|\d(?:st|nd|rd|th)) (?:digit|figure)"
@@ -30,7 +35,7 @@ _DIGIT = re.compile(
 
 
 def stated_codes(facts: Iterable[str], length: int) -> list[str]:
-    found = (re.sub(r"\D", "", code) for s in _plain(facts) for code in _CODE.findall(s))
+    found = (re.sub(r"\D", "", m["code"]) for s in _plain(facts) for m in _CODE.finditer(s))
     return list(dict.fromkeys(code for code in found if len(code) == length))
 
 
@@ -51,7 +56,9 @@ def stated_digits(facts: Iterable[str], length: int) -> dict[int, str]:
 def _plain(facts: Iterable[str]) -> Iterator[str]:
     """The sentences that neither deny nor qualify what they say."""
     for fact in facts:
-        text = unicodedata.normalize("NFKC", fact).casefold().replace("’", "'").translate(_NUMERALS)
+        text = (
+            unicodedata.normalize("NFKC", fact).casefold().translate(_QUOTES).translate(_NUMERALS)
+        )
         for sentence in re.split(r"(?<=[.!?])['\"]?\s+|(?<=。)|\n", text):
             if not _HEDGE.search(sentence):
                 yield sentence

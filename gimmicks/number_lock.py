@@ -7,13 +7,14 @@ from random import Random
 from string import digits
 from typing import ClassVar, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from planner_exec import Action, Environment, Gimmick, Outcome, Parameter, Tool, View
 from planner_exec.gimmicks import _codes
 from planner_exec.gimmicks._panel import Phrase, panel
 from planner_exec.gimmicks._playing import played_out
 
+_CODE = "^[0-9]{2,8}$"
 # How many wrong codes the lock takes before it starts to seize.
 _PATIENCE = 5
 _PATIENCE_WITH_FEEDBACK = 12
@@ -26,7 +27,7 @@ class NumberLock(Gimmick):
     specialists: ClassVar = {"deduction": _codes.deduce_code}
 
     code: str | None = Field(
-        default=None, pattern="^[0-9]{2,8}$", description="Left out, the seed draws it."
+        default=None, pattern=_CODE, description="Left out, the seed draws it."
     )
     length: int | None = Field(
         default=None,
@@ -36,6 +37,16 @@ class NumberLock(Gimmick):
     )
     attempts: int | None = Field(default=None, ge=1, description="Then it is locked for good.")
     feedback: bool | None = Field(default=None, description="Left out, only a drawn code has it.")
+
+    @field_validator("code", mode="before")
+    @classmethod
+    def _in_plain_digits(cls, written: object) -> object:
+        if not isinstance(written, str):
+            return written
+        code = unicodedata.normalize("NFKC", written)
+        if not re.fullmatch(_CODE, code):
+            raise ValueError(f"a code is 2 to 8 digits, not {written!r}")
+        return code
 
     @model_validator(mode="after")
     def _has_one_length(self) -> Self:

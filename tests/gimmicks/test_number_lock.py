@@ -9,6 +9,10 @@ from planner_exec.gimmicks.number_lock import NumberLock
         ["A note says: 'The code is 0472.'"],
         ["The combination for the safe is 0-4-7-2"],
         ["暗証番号は〇四七二だ。"],
+        ["隅に「暗証番号は0472」とある。"],
+        ["暗証番号は「0472」と書いてある。"],
+        ['It reads "The code is 0472" in red.'],
+        ["It reads “The code is 0472” in red."],
         [
             "The first digit is zero and the 2nd digit is 4.",
             "Digit 3: 7",
@@ -28,6 +32,10 @@ def test_what_is_stated_outright_opens_it_at_once(table, language, facts):
     [
         "The last digit is not 2.",
         "The last digit is 2 more than the first.",
+        'The last digit is "2" more than the first.',
+        "The last digit is 2's square.",
+        "「4桁目は2」というのは嘘だ。",
+        "4桁目は「2」より大きい。",
         "The last digit is 2 or 3.",
         "Twice the last digit is 4.",
         "The last digit of my phone number is 5.",
@@ -107,3 +115,9 @@ def test_the_view_does_not_depend_on_the_code(table):
 def test_a_drawn_code_that_takes_luck_is_reported(config, why):
     with pytest.raises(ValueError, match=why):
         NumberLock(**config).solution(0)
+
+
+def test_a_code_may_be_full_width_and_a_bad_one_is_refused_in_words():
+    assert NumberLock(code="０４７２").code == "0472"
+    with pytest.raises(ValueError, match="a code is 2 to 8 digits, not '04a2'"):
+        NumberLock(code="04a2")
