@@ -63,4 +63,6 @@ class Shop(Environment):
 
 
 if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit("usage: python examples/function_world.py MODEL, such as openai:gpt-5-mini")
     print(Agent(sys.argv[1]).run(Shop()))
