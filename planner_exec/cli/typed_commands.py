@@ -3,21 +3,35 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
+from typing import Any
 
 from planner_exec.agent.plan.calls import CallReader
 from planner_exec.agent.plan.model import Unreadable
-from planner_exec.environment import Action, View
-from planner_exec.text import name_key
+from planner_exec.environment import Action, Parameter, Tool, View
+from planner_exec.errors import nearest
+from planner_exec.notation import signature
+from planner_exec.text import find_name, is_japanese, name_key
 
 _SYNONYMS = {
     "x": "examine",
+    "look": "examine",
     "調べる": "examine",
+    "見る": "examine",
     "使う": "use_item",
     "組み合わせる": "combine_item",
 }
+_FORMS = {
+    "examine": ("examine OBJECT", "○○を調べる"),
+    "use_item": ("use ITEM on OBJECT", "○○を△△に使う"),
+    "combine_item": ("combine ITEM with ITEM", "○○と△△を組み合わせる"),
+}
 _SAY = "say"
-_VERB_LAST = re.compile(r"(.+?)[をに]?\s*(調べる|使う|組み合わせる)")
-_BETWEEN_NAMES = re.compile(r" (?:on|with|and|in|to) |[をと]|\s+")
+_VERB_LAST = re.compile(r"(.+?)[をに]?\s*(調べる|見る|使う|組み合わせる)")
+_BETWEEN_NAMES = re.compile(r" (?:on|with|and|in|to) |[をと]、?|\s+")
+_AFTER_TARGET = re.compile("に、?")
+_ARTICLE = re.compile(r"^(?:the|an?)\s+", re.IGNORECASE)
+_FULL_STOPS = ".。．"
 
 
 def read_command(line: str, view: View) -> Action:
@@ -43,39 +57,84 @@ def _for_a_gimmick(line: str, view: View) -> Action | None:
             with suppress(Unreadable):
                 actions.append(gimmick.outer(_read(line, gimmick.view)))
     if not actions:  # what is no command is said aloud
-        listeners = (g for g in view.gimmicks if g.view.tool(_SAY) and not g.lacks)
+        characters = [gimmick for gimmick in view.gimmicks if gimmick.view.tool(_SAY)]
+        listeners = [gimmick for gimmick in characters if not gimmick.lacks]
+        if not listeners and not _tool_meant(line, view.with_gimmick_tools()):
+            listeners = characters[:1]  # who will answer that it is too early
         actions = [gimmick.outer(Action(_SAY, (line.strip(),))) for gimmick in listeners]
     return actions[0] if len(actions) == 1 else None
 
 
 def _read(line: str, view: View) -> Action:
     reader, names = CallReader(view), {*view.inventory, *view.visible}
-    actions, reasons = [], []
-    for call in _readings(line.strip(), reader):
-        try:
+    actions = []
+    for call in _readings(line.strip(), reader, view):
+        with suppress(ValueError):  # unreadable, or more than one action
             [[only]] = reader.read(call)
-        except Unreadable as reason:
-            reasons.append(reason)
-        except ValueError:
-            reasons.append(Unreadable("one action at a time"))
-        else:
             if only.tool in view.tools and not only.references:
-                actions.append(Action(only.tool.name, only.args))
+                args = map(partial(_name_meant, view), only.tool.parameters, only.args)
+                actions.append(Action(only.tool.name, tuple(args)))
     if not actions:
-        raise reasons[0] if reasons else Unreadable("that is plan notation, not an action")
+        raise Unreadable(_advice(line, view))
     # Names can hold the very words that separate them, so the reading with real names wins.
     return max(actions, key=lambda action: sum(str(arg) in names for arg in action.args))
 
 
-def _readings(line: str, reader: CallReader) -> Iterator[str]:
+def _readings(line: str, reader: CallReader, view: View) -> Iterator[str]:
     if reader.starts_with_call(line):
         yield line
-    if japanese := _VERB_LAST.fullmatch(line):
+    tool, rest = _verb_and_rest(line, view)
+    yield f"{tool}({rest})"
+    if not _ARTICLE.match(rest):
+        yield f"{tool}({', '.join(without_full_stop(rest).split())})"
+    for gap in _BETWEEN_NAMES.finditer(rest):
+        if not _ARTICLE.fullmatch(rest[: gap.end()]):
+            yield f"{tool}({rest[: gap.start()]}, {rest[gap.end() :]})"
+    for gap in _AFTER_TARGET.finditer(rest):
+        yield f"{tool}({rest[gap.end() :]}, {rest[: gap.start()]})"
+
+
+def _verb_and_rest(line: str, view: View) -> tuple[str, str]:
+    if japanese := _VERB_LAST.fullmatch(without_full_stop(line)):
         rest, verb = japanese.groups()
     else:
         verb, rest = (*line.split(maxsplit=1), "", "")[:2]
-    tool = _SYNONYMS.get(name_key(verb), verb)
-    yield f"{tool}({rest})"
-    yield f"{tool}({', '.join(rest.split())})"
-    for gap in _BETWEEN_NAMES.finditer(rest):
-        yield f"{tool}({rest[: gap.start()]}, {rest[gap.end() :]})"
+    verb = name_key(without_full_stop(verb))
+    if own := find_name(verb, (tool.name for tool in view.tools)):
+        return own, rest
+    if verb == "look":
+        rest = re.sub(r"(?i)^at\s+", "", rest)
+    return _SYNONYMS.get(verb, verb), rest
+
+
+def without_full_stop(text: str) -> str:
+    return text.strip().rstrip(_FULL_STOPS)
+
+
+def _name_meant(view: View, parameter: Parameter, typed: Any) -> Any:
+    """Without an article or a full stop, unless the name has it."""
+    if not (parameter.among and isinstance(typed, str)):
+        return typed
+    forms = [
+        f for text in (typed, without_full_stop(typed)) for f in (text, _ARTICLE.sub("", text))
+    ]
+    known = (find_name(form, (*view.inventory, *view.visible)) for form in forms)
+    return next(filter(None, known), forms[-1] or typed)
+
+
+def _tool_meant(line: str, view: View) -> Tool | None:
+    verb = _verb_and_rest(line.strip(), view)[0].partition("(")[0]
+    return view.tool(verb) or next((t for t in view.tools if t.name.startswith(f"{verb}_")), None)
+
+
+def _advice(line: str, view: View) -> str:
+    """The plan reader's own reasons are for a model, and name steps that a person cannot take."""
+    japanese = is_japanese(view.task)
+    if tool := _tool_meant(line, view):
+        form = _FORMS.get(tool.name, (signature(tool),) * 2)[japanese]
+        return f"書き方: {form}" if japanese else f"type it as: {form}"
+    verb = _verb_and_rest(line.strip(), view)[0]
+    if japanese:
+        return f"「{verb}」という操作はない"
+    guess = nearest(verb, (tool.name for tool in view.tools))
+    return f"unknown action {verb!r}" + (f"; did you mean {guess!r}?" if guess else "")

@@ -37,6 +37,14 @@ use device fuel on powered device
         ("use old key old door", act("use_item", "old key", "old door")),
         ("use ghost on old door", act("use_item", "ghost", "old door")),
         ("とびらを調べる", act("examine", "とびら")),
+        ("とびらを見る。", act("examine", "とびら")),
+        ("とびらにとんかちを使う。", act("use_item", "とんかち", "とびら")),
+        ("Look at the old door.", act("examine", "old door")),
+        (
+            "Use a magnet on a cord on the old door.",
+            act("use_item", "magnet on a cord", "old door"),
+        ),
+        ("use the ghost on the wall", act("use_item", "ghost", "wall")),
         ("調べる　とびら", act("examine", "とびら")),
         ("とんかちをとびらに使う", act("use_item", "とんかち", "とびら")),
         ("とんかちとold keyを組み合わせる", act("combine_item", "とんかち", "old key")),
@@ -65,7 +73,7 @@ def test_a_play_is_saved_as_a_trace_that_replays(cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO(LAB))
     result = cli("play", "lab", "--json")
     assert (result.status, result.json["model"], result.json["actions"]) == (0, "human", 11)
-    assert "Not understood (unknown tool 'dance'" in result.err
+    assert "Not understood (unknown action 'dance')" in result.err
     assert result.err.count("too large to read") == 2  # once as read, once in the journal
     assert result.err.count("It looks heavy") == 1
     assert "Every outcome is as recorded." in cli("replay", "lab", result.json["trace"]).out
@@ -106,3 +114,51 @@ def test_an_old_trace_on_an_edited_stage_shows_where_it_first_differs(cli):
 )
 def test_the_only_gimmick_that_could_be_meant_need_not_be_named(stage, line, action):
     assert read_command(line, open_world(stage).view()).as_list() == action
+
+
+@pytest.mark.parametrize("name", ["The Times", "a cat", "Acme Ltd."])
+def test_an_article_or_a_full_stop_that_is_part_of_a_name_stays(name):
+    view = View("", TOOLS, visible=(name, "Times", "cat", "Acme Ltd"))
+    assert read_command(f"examine {name}", view) == act("examine", name)
+
+
+@pytest.fixture
+def typing(cli, monkeypatch):
+    def shown(stage, *lines):
+        monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines)))
+        return cli("play", stage).out
+
+    return shown
+
+
+@pytest.mark.parametrize(
+    ("stage", "line", "reply"),
+    [
+        ("lab", "solv tank", "(unknown action 'solv')"),
+        ("lab", "examin tank", "did you mean 'examine'?"),
+        ("lab", "use the key", "(type it as: use ITEM on OBJECT)"),
+        ("lab", "Inventory.", "You hold nothing."),
+        ("lab-ja", "踊る", "「踊る」という操作はない"),
+        ("lab-ja", "ニッパーを使う", "書き方: ○○を△△に使う"),
+        ("lab-ja", "工具箱を見る\n持ち物", "持ち物: ニッパー"),
+    ],
+)
+def test_replies_are_in_the_players_terms(typing, stage, line, reply):
+    assert reply in typing(stage, line)
+
+
+def test_a_character_who_is_not_ready_takes_one_line_and_says_so(typing):
+    Path("inn.yaml").write_text(
+        """
+- {name: till, reactions: [{item to retrieve: coin}]}
+- name: guest
+  gimmick:
+    {type: dialogue, config: {speech: true}, needs: coin, not yet message: Later.,
+     item to retrieve: goal}
+"""
+    )
+    early = typing("inn.yaml", "Hello there.", "use coin")
+    assert "guest: Later.\nLater.\nNot understood (type it as" in early
+    assert "say(sentence)" in typing("inn.yaml", "look")
+    assert "Nothing stands out." in (ready := typing("inn.yaml", "examine till", "x till"))
+    assert ready.count("say(sentence)") == 1
