@@ -50,3 +50,24 @@ def test_it_reads_names_that_hold_punctuation(strategy):
     boxes = [thing(f"box, {n}", reaction("", f"junk; {n}")) for n in range(4)]
     world = stage(*boxes, thing("* #1", reaction("", item)), thing(door, reaction(item, "goal")))
     assert Agent(strategy=strategy).run(world).won
+
+
+@both_strategies
+def test_what_was_too_early_is_tried_again_once_nothing_else_is_left(strategy):
+    opens = reaction("key", "goal") | {"requires": "open", "not yet message": "It is barred."}
+    safe = {
+        "type": "number-lock",
+        "config": {"code": "11"},
+        "item to retrieve": "oil",
+        "id": "open",
+    }
+    world = stage(
+        thing("hook", reaction("", "key"), message="The code is 11."),
+        thing("safe") | {"gimmick": safe | {"clues": ["hook"]}},
+        thing("door", opens),
+    )
+    run = Agent(strategy=strategy).run(world)
+    uses = [step.action.args for step in run.steps if step.action.tool == "use_item"]
+    assert run.won
+    assert uses.count(("key", "door")) == 2
+    assert ("oil", "door") in uses

@@ -1,4 +1,4 @@
-"""Examine what is new; then try untried pairs, the hinted ones first; then turn to gimmicks."""
+"""Examine what is new; then try untried pairs, the hinted ones first; then retries and gimmicks."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -46,13 +46,15 @@ def next_actions(
         ),
         *(Action("combine_item", pair) for pair in combinations(holding, 2)),
     ]
-    untried = [action for action in dict.fromkeys(pairs) if action not in situation.tried]
-    if not untried and (moves := gimmick_moves()):
-        return moves
+    spent = situation.tried | situation.worth_retrying
+    untried = [action for action in dict.fromkeys(pairs) if action not in spent]
     if not untried:
         # An object may answer differently by now.
         order = sorted(situation.visible, key=lambda name: lot(f"{name}{len(situation.tried)}"))
-        return [Action("examine", (name,)) for name in order[:BATCH]]
+        rest = gimmick_moves() or [Action("examine", (name,)) for name in order]
+        # Half a batch at most, since a note does not say whether its action was put off or done.
+        again = [action for action in dict.fromkeys(pairs) if action in situation.worth_retrying]
+        return [*again[: BATCH // 2], *rest][:BATCH]
     hints = _Hints(situation)
     return sorted(untried, key=lambda action: -hints.strength(*action.args))[:BATCH]
 

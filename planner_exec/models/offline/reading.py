@@ -28,6 +28,9 @@ class Situation:
     holding: list[str] = field(default_factory=list)
     examined: set[str] = field(default_factory=set)
     tried: set[Action] = field(default_factory=set)
+    worth_retrying: set[Action] = field(default_factory=set)
+    """Tried, but not known to fail as things are now."""
+
     texts: dict[str, str] = field(default_factory=lambda: defaultdict(str))
     """What was read, by the name of the object or item that it came with."""
 
@@ -64,6 +67,7 @@ def _names(text: str) -> list[str]:
 def _read_result(situation: Situation, action: Action, text: str, blocked: set[Action]) -> None:
     text, _, gimmicks = text.partition("\n# Gimmicks\n")
     _read_gimmicks(situation, gimmicks.splitlines())
+    situation.worth_retrying.discard(action)
     if text.startswith(FAILED_THIS_TIME):
         blocked.add(action)
         return
@@ -77,6 +81,7 @@ def _read_result(situation: Situation, action: Action, text: str, blocked: set[A
     for name in changes.get(GIMMICK_OVER, []):
         situation.gimmicks.pop(name, None)
     if changes:
+        situation.worth_retrying |= blocked
         blocked.clear()
     for names, gone, came in (
         (situation.holding, "not held", "got"),
@@ -106,10 +111,14 @@ def _read_state(situation: Situation, text: str) -> None:
         call = _CALL.match(line)
         situation.hear(note, *(_names(call[2])[-1:] if call else [about]))
         if call:
-            situation.tried.add(Action(call[1], tuple(_names(call[2]))))
+            noted = Action(call[1], tuple(_names(call[2])))
+            situation.tried.add(noted)
+            situation.worth_retrying.add(noted)
     for line in sections.get("Failed", []):
         if call := _CALL.match(line):
-            situation.tried.update(_failed_actions(situation, call[1], call[2]))
+            failed = _failed_actions(situation, call[1], call[2])
+            situation.tried.update(failed)
+            situation.worth_retrying.difference_update(failed)
 
 
 def _read_gimmicks(situation: Situation, lines: list[str]) -> None:
