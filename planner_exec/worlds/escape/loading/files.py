@@ -1,6 +1,7 @@
 """Finds a stage's files and reads each in its own syntax."""
 
 import re
+from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 
@@ -44,8 +45,19 @@ def resolve(source: str) -> tuple[Path, Path | None]:
         if first.is_file():
             return first, second
     if not path.suffix and len(path.parts) == 1:
-        raise InputError(unknown("stage", source, bundled))
+        raise InputError(_unknown_stage(source, bundled))
     return path, None
+
+
+def _unknown_stage(name: str, bundled: Iterable[str]) -> str:
+    from planner_exec.worlds.plugins import installed_kinds
+
+    meant = [repr(name + suffix) for suffix in _SYNTAXES if Path(name + suffix).is_file()]
+    if name in installed_kinds():
+        meant.append(f"'{name}:', the gimmick alone")
+    if meant:
+        return f"unknown stage {name!r}; did you mean {' or '.join(meant)}?"
+    return unknown("stage", name, bundled)
 
 
 def find_list(directory: Path, stem: str) -> Path | None:

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args
 from pydantic import BaseModel, ValidationError
 
 from planner_exec.errors import InputError, unknown
+from planner_exec.worlds.escape.loading.slips import remedy_for
 from planner_exec.worlds.escape.loading.spelling import clean_name, clean_prose, folded
 from planner_exec.worlds.escape.loading.tree import Bare, Entries, Node, excerpt
 from planner_exec.worlds.escape.stage import Name
@@ -41,8 +42,10 @@ def fit(model: type[Model], node: Node, path: Steps = ()) -> Model:
     for text, key, child in _entries(node.value, path):
         field = fields.get(folded(text))
         if field is None:
-            known = dict.fromkeys(field.key for field in fields.values())
-            raise key.fault(unknown("key", excerpt(text), known), path)
+            is_cut_off = child.value is None and key.line in (k.line for k in written.values())
+            raise key.fault(
+                _unknown_key(text, fields, is_cut_off and isinstance(key.value, Bare)), path
+            )
         if field.key in written:
             raise _repeated(field.key, written[field.key], key, path)
         written[field.key] = key
@@ -53,6 +56,15 @@ def fit(model: type[Model], node: Node, path: Steps = ()) -> Model:
         return model.model_validate(values)
     except ValidationError as error:
         raise _invalid(error, node, written, path) from error
+
+
+def _unknown_key(text: str, fields: dict[str, _Field], follows_a_comma: bool) -> str:
+    remedy = remedy_for(text)
+    if follows_a_comma and not remedy:
+        remedy = "inside {...}, put text that holds a comma in quotes, and a list in [...]"
+    if remedy:
+        return f"unknown key {excerpt(text)!r}; {remedy}"
+    return unknown("key", excerpt(text), dict.fromkeys(field.key for field in fields.values()))
 
 
 @cache
@@ -171,7 +183,8 @@ def _entries(entries: Entries, path: Steps) -> Iterator[tuple[str, Node, Node]]:
 def _expected(wanted: str, node: Node, path: Steps) -> InputError:
     match node.value:
         case str(text):
-            found = repr(excerpt(text))
+            remedy = remedy_for(text) if isinstance(text, Bare) else None
+            found = repr(excerpt(text)) + (f"; {remedy}" if remedy else "")
         case list():
             found = "a list"
         case Entries():

@@ -8,6 +8,7 @@ import yaml
 
 from planner_exec.errors import InputError
 from planner_exec.worlds.escape.loading.limits import TOO_DEEP, Tally
+from planner_exec.worlds.escape.loading.slips import remedy_for
 from planner_exec.worlds.escape.loading.tree import Bare, Entries, Node, excerpt, fault
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -15,6 +16,7 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 # Pasted text has no-break and full-width spaces in its indents and after its keys.
 _LAYOUT = re.compile(r"^[ \xa0-]*+(?:[A-Za-z0-9_ ]++:[\xa0\u3000])?", re.MULTILINE)
 _PLAIN_SPACES = str.maketrans("\xa0\u3000", "  ")
+_COLON_IN_TEXT = re.compile(r"""[^:#]*+: +[^\s"'\[{].*:(\s|$)|[^{]*+\{.*: [^,:"'\[{]*+: """)
 _TAG = "tag:yaml.org,2002:"
 _TAGS = (
     None,
@@ -42,13 +44,28 @@ def read_yaml(text: str, file: str) -> Node:
         cause = f"not valid YAML: {error.problem}"
         if "nesting depth" in cause:
             cause = TOO_DEEP
-        elif line and "\t" in "".join(text.split("\n")[line - 1 : line]):
-            cause += "; indent with spaces, not tabs"
+        elif slip := _slip(text, error):
+            line, remedy = slip
+            cause += f"; {remedy}"
         elif error.context_mark:
             cause += f" {error.context} from line {error.context_mark.line + 1}"
         raise fault(file, line, cause) from error
     except (yaml.YAMLError, UnicodeError) as error:
         raise fault(file, None, f"not valid YAML: {error}") from error
+
+
+def _slip(text: str, error: yaml.MarkedYAMLError) -> tuple[int, str] | None:
+    """The line to mend, and how. The parser may stumble only on the line after a slip."""
+    lines = text.split("\n")
+    marked = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
+    if marked and "\t" in "".join(lines[marked[0] : marked[0] + 1]):
+        return marked[0] + 1, "indent with spaces, not tabs"
+    for index in (*marked, *(index - 1 for index in marked)):
+        if 0 <= index < len(lines) and (remedy := remedy_for(lines[index])):
+            return index + 1, remedy
+    if marked and _COLON_IN_TEXT.match("".join(lines[marked[0] : marked[0] + 1])):
+        return marked[0] + 1, 'put text that holds ": " in quotes'
+    return None
 
 
 def _with_plain_spaces(layout: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from planner_exec import InputError
+from planner_exec import InputError, load_stage
 from planner_exec.worlds.escape.loading.limits import MAX_BYTES, MAX_VALUES
 from support import reaction, thing
 
@@ -127,3 +127,31 @@ def test_any_bytes_load_or_raise_input_error(load, name, start, length, noise):
     sample = SAMPLES[name].encode()
     with suppress(InputError):
         assert load(name, sample[:start] + noise + sample[start + length :]).object_definitions
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "remedy"),
+    [
+        ("- name: a\n  message: It reads: run", 2, 'text that holds ": " in quotes'),
+        ("- {name: a, message: It reads: run}", 1, 'text that holds ": " in quotes'),
+        ("- name: a\n\u3000message: b", 2, "not full-width ones"),
+        ("object_definitions:\n\u3000- name: a\n\u3000\u3000message: b", 3, "not full-width ones"),
+        ("object_definitions:\n  - name: a\n\u3000\u3000message: b", 3, "not full-width ones"),
+        ("- name: a\n  message：b\n- name: c", 2, 'not the full-width "："'),
+        ("- name：a\n  message: b", 1, 'not the full-width "："'),
+        ("- name：a", 1, 'not the full-width "："'),
+        ("- {name: a, message：b}", 1, 'not the full-width "："'),
+        ("- {name: a, message: Old, and heavy.}", 1, "text that holds a comma in quotes"),
+    ],
+)
+def test_a_slip_in_yaml_comes_with_its_remedy(refusal, content, line, remedy):
+    message = refusal("s.yaml", content)
+    assert message.startswith(f"s.yaml, line {line}")
+    assert remedy in message
+
+
+def test_a_name_without_its_ending_is_completed(load):
+    load("tea.yaml", "- name: a")
+    for name, meant in (("tea", "'tea.yaml'"), ("store", "'store:'")):
+        with pytest.raises(InputError, match=f"did you mean {meant}"):
+            load_stage(name)
