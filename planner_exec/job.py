@@ -18,7 +18,7 @@ from planner_exec.agent.strategies import Graph, compiled
 from planner_exec.environment import Environment, View
 from planner_exec.errors import CannotResume, InputError
 from planner_exec.models.base import Model
-from planner_exec.models.cache import ResponseCache
+from planner_exec.models.cache import shared_cache
 from planner_exec.models.meter import Meter
 from planner_exec.models.naming import Access, ModelChoice
 from planner_exec.models.prices import HOW_TO_PRICE
@@ -148,7 +148,7 @@ class Job:
             specialists = world.specialists(settings.specialists)
             responses = None
             if setup.cache and any(model.identity for model in models.values()):
-                responses = stack.enter_context(closing(ResponseCache(setup.cache)))
+                responses = stack.enter_context(shared_cache(setup.cache))
             start = self.start(world.view())
             trace = stack.enter_context(closing(Trace(path, start)))
             if encoded(trace.start.view.task) != encoded(start.view.task):

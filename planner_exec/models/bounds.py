@@ -5,10 +5,12 @@ for the part of a prompt that the provider has counted before.
 """
 
 from dataclasses import replace
+from functools import lru_cache
 
 from planner_exec.messages import Message, compact_json, tool_schema
 from planner_exec.models import tokens
 from planner_exec.models.base import Answer, Model, Prompt
+from planner_exec.models.prices import Pricing
 from planner_exec.usage import Usage
 
 _PER_MESSAGE = 16  # the role and the delimiters, in any chat template
@@ -37,9 +39,10 @@ class Bounds:
     def worst_case(self, prompt_tokens: int, output: int) -> Usage:
         usage = Usage(prompt_tokens, output_tokens=output, counted_by=tokens.counter())
         pricing = self._model.pricing
-        # Some providers charge extra for writing a prompt to their cache.
-        written = replace(usage, cache_write_tokens=prompt_tokens)
-        return replace(usage, cost=pricing and max(pricing(usage), pricing(written)))
+        if pricing is None:
+            return replace(usage, cost=None)
+        written = prompt_tokens if _charges_for_caching(pricing) else 0
+        return replace(usage, cost=pricing(replace(usage, cache_write_tokens=written)))
 
     def learn(self, prompt: Prompt, usage: Usage) -> None:
         if usage.counted_by == "provider":
@@ -63,6 +66,12 @@ class Bounds:
             cost=None if most.cost is None else max(0, most.cost - (counted.cost or 0)),
             counted_by="estimate",
         )
+
+
+@lru_cache(maxsize=64)
+def _charges_for_caching(pricing: Pricing) -> bool:
+    """Some providers charge extra for writing a prompt to their cache."""
+    return pricing(Usage(10_000, cache_write_tokens=10_000)) > pricing(Usage(10_000))
 
 
 def _whole_size(prompt: Prompt) -> int:

@@ -4,16 +4,20 @@ import hashlib
 import json
 import os
 import sqlite3
+import threading
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import diskcache
 from pydantic import TypeAdapter
 
+from planner_exec.environment import Tool
 from planner_exec.errors import InputError
-from planner_exec.messages import tool_schema
+from planner_exec.messages import Message, tool_schema
 from planner_exec.models.base import Answer, Prompt
 
 _ANSWER = TypeAdapter(Answer)
@@ -31,13 +35,24 @@ class Keys:
         self._asked: Counter[str] = Counter()
 
     def next(self, identity: object, prompt: Prompt) -> str:
-        # Call ids are random and say nothing, so they stay out.
-        said = [(m.role, m.text, [(c.name, c.arguments) for c in m.calls]) for m in prompt.messages]
-        tools = list(map(tool_schema, prompt.tools))
-        request = _digest([identity, self._settings, said, tools, prompt.schema])
+        said = "".join(map(_message_digest, prompt.messages))
+        request = _digest(
+            [identity, self._settings, said, _tools_digest(prompt.tools), prompt.schema]
+        )
         # A run that asks the same thing twice needs a second opinion, not the first one again.
         self._asked[request] += 1
         return _digest([request, self._asked[request]])
+
+
+@lru_cache(maxsize=4096)
+def _message_digest(message: Message) -> str:
+    # Call ids are random and say nothing, so they stay out.
+    return _digest([message.role, message.text, [(c.name, c.arguments) for c in message.calls]])
+
+
+@lru_cache(maxsize=64)
+def _tools_digest(tools: tuple[Tool, ...]) -> str:
+    return _digest(list(map(tool_schema, tools)))
 
 
 def _digest(value: object) -> str:
@@ -93,3 +108,23 @@ class ResponseCache:
 
     def close(self) -> None:
         self._store.close()
+
+
+_open: dict[object, ResponseCache] = {}
+_users: Counter[object] = Counter()
+
+
+@contextmanager
+def shared_cache(directory: Path) -> Iterator[ResponseCache]:
+    """A thread's runs that overlap share one, since it is slow to open."""
+    key = (os.getpid(), threading.get_ident(), directory.absolute())
+    if not _users[key]:
+        _open[key] = ResponseCache(directory)
+    _users[key] += 1
+    try:
+        yield _open[key]
+    finally:
+        _users[key] -= 1
+        if not _users[key]:
+            del _users[key]
+            _open.pop(key).close()

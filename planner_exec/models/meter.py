@@ -112,7 +112,7 @@ class Meter:
 
     async def _live(self, model: Model, role: str, prompt: Prompt, key: str) -> Reply:
         bounds = self._bounds(model)
-        worst_case = partial(bounds.worst_case, bounds.prompt_tokens(prompt))
+        worst_case = cache(partial(bounds.worst_case, bounds.prompt_tokens(prompt)))
         allowances: list[int] = []  # of the faults so far; each kind is counted by itself
         while True:
             output = self._allowance().affordable(worst_case, self._output_cap).output_tokens

@@ -2,8 +2,9 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, wraps
 from typing import Any
 
 import openai
@@ -69,6 +70,7 @@ class OpenAIModel(ChatModel):
             "streaming": False,
             "disable_streaming": True,
         }
+        _ = chat._serialized  # LangChain keeps this for callbacks, and a copy inherits it
         return chat.model_copy(update=changes)
 
     @property
@@ -96,7 +98,21 @@ class OpenAIModel(ChatModel):
             return raw
 
         client.post = post_and_mend
+        client.chat.completions.create = _unexamined(client.chat.completions.create)
         return client
+
+
+def _unexamined(create: Callable[..., Any]) -> Callable[..., Any]:
+    """The SDK walks a history by its type hints, which takes more CPU than sending it does.
+    LangChain has made plain JSON of it already, and `extra_body` is passed on as it is."""
+
+    @wraps(create)
+    async def create_at_once(**fields: Any) -> Any:
+        plain = {name: fields.pop(name) for name in ("messages", "tools") if name in fields}
+        fields["extra_body"] = plain | (fields.get("extra_body") or {})
+        return await create(messages=[], **fields)
+
+    return create_at_once
 
 
 def _mended(response: Any, path: str) -> Any:

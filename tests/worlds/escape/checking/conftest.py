@@ -1,7 +1,6 @@
 import pytest
 
 from planner_exec import Action, Environment, Gimmick, Outcome, Tool, View
-from planner_exec.worlds import plugins
 
 
 class Lever(Environment):
@@ -36,8 +35,6 @@ class LeverGimmick(Gimmick):
 
 
 @pytest.fixture
-def lever(monkeypatch):
-    """A gimmick for `Stage.using`. The slow scan of installed packages is left out."""
-    nothing = plugins.entry_points(group="no such group")
-    monkeypatch.setattr(plugins, "entry_points", lambda **_: nothing)
+def lever():
+    """A gimmick for `Stage.using`."""
     return LeverGimmick
