@@ -10,6 +10,7 @@ from planner_exec.usage import Usage
 
 Pricing = Callable[[Usage], float]
 
+_PLAIN_UP_TO = 100_000
 HOW_TO_PRICE = "give one with --price NAME=INPUT,OUTPUT or prices={NAME: Price(...)}"
 
 
@@ -51,16 +52,39 @@ def required_pricing(model: str, own: Mapping[str, Price]) -> Pricing:
 def _listed(name: str) -> Pricing | None:
     import genai_prices
 
-    def dollars(usage: Usage) -> float:
+    def calculation(usage: Usage) -> genai_prices.types.PriceCalculation:
         tokens = genai_prices.Usage(
             input_tokens=usage.input_tokens,
             cache_read_tokens=usage.cached_tokens,
             cache_write_tokens=usage.cache_write_tokens,
             output_tokens=usage.output_tokens,
         )
-        return float(genai_prices.calc_price(tokens, name).total_price)
+        return genai_prices.calc_price(tokens, name)
+
+    def dollars(usage: Usage) -> float:
+        return float(calculation(usage).total_price)
 
     try:
-        return dollars if dollars(Usage(input_tokens=1000, output_tokens=1000)) else None
+        sample = calculation(Usage(input_tokens=1000, output_tokens=1000))
     except LookupError:
         return None
+    if not sample.total_price:
+        return None
+    varies_with_time = isinstance(sample.model.prices, list)
+    return dollars if varies_with_time else _hastened(dollars)
+
+
+def _hastened(exact: Pricing) -> Pricing:
+    """A lookup is slow, so plain rates stand in for it up to a size at which they still agree."""
+    n = 1000
+    samples = (Usage(n), Usage(output_tokens=n), Usage(n, n), Usage(n, cache_write_tokens=n))
+    plain = Price(*(round(exact(usage) / n * 1e6, 9) for usage in samples))
+    largest = Usage(_PLAIN_UP_TO, 3 * n, 2 * n, _PLAIN_UP_TO)
+    if not math.isclose(plain(largest), exact(largest)):
+        return exact
+
+    def dollars(usage: Usage) -> float:
+        is_small = max(usage.input_tokens, usage.output_tokens) <= _PLAIN_UP_TO
+        return plain(usage) if is_small else exact(usage)
+
+    return dollars

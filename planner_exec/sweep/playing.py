@@ -1,9 +1,10 @@
 """Playing a sweep's jobs, or only those that are missing."""
 
 import asyncio
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import aclosing, closing
+from contextlib import aclosing, closing, contextmanager
 from pathlib import Path
 
 from planner_exec import blocking
@@ -18,6 +19,7 @@ from planner_exec.trace.events import Event
 from planner_exec.trace.naming import latest_by_name
 
 OnEvent = Callable[[Event | Run], None]
+_ALLOCATIONS_PER_COLLECTION = 20_000
 
 
 class Sweep:
@@ -63,7 +65,8 @@ class Sweep:
                 for run in ending:
                     finish(run)
         else:
-            blocking.wait_for(self._play_here(iter(missing), finish))
+            with _fewer_collections():
+                blocking.wait_for(self._play_here(iter(missing), finish))
         return [runs[booking.path] for booking in bookings]
 
     def book(self, jobs: Sequence[Job]) -> list[Booking]:
@@ -106,3 +109,14 @@ class Sweep:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """At Python's default rate, garbage collection takes a tenth of a busy sweep's time."""
+    usual, *older = gc.get_threshold()
+    gc.set_threshold(usual and max(usual, _ALLOCATIONS_PER_COLLECTION), *older)
+    try:
+        yield
+    finally:
+        gc.set_threshold(usual, *older)

@@ -52,6 +52,8 @@ def _storable(event: Event) -> Event:
     """A tool may give and take values that JSON cannot hold, such as a dict keyed by tuples."""
     if not isinstance(event, Step):
         return event
+    if event.outcome.value is None and all(isinstance(arg, str) for arg in event.action.args):
+        return event
     action = replace(event.action, args=tuple(map(_as_json, event.action.args)))
     outcome = replace(event.outcome, value=_as_json(event.outcome.value))
     return replace(event, action=action, outcome=outcome)
