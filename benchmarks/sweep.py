@@ -4,6 +4,7 @@
 """
 
 import argparse
+import asyncio
 import json
 import os
 import subprocess
@@ -14,11 +15,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from figures import print_table
+from langchain_core.outputs import ChatResult
 from slow_server import HOST, SlowServer, slow_server
 
 from planner_exec import Budget, compare
+from planner_exec.models.offline import OfflinePlayer
 
 STRATEGIES = ("planner", "full-history")
 LATENCY = 0.2
@@ -72,6 +76,24 @@ def timed(server: SlowServer, runs: int, workers: int, budget: Budget | None = N
     return Timing(seconds, cpu, arrivals)
 
 
+class SlowPlayer(OfflinePlayer):
+    """The same replies after the same wait, with no HTTP client to run."""
+
+    async def _agenerate(self, *arguments: Any, **options: Any) -> ChatResult:
+        await asyncio.sleep(LATENCY)
+        return await super()._agenerate(*arguments, **options)
+
+
+def timed_in_process(runs: int, workers: int) -> float:
+    with TemporaryDirectory() as out:
+        started, each = time.perf_counter(), runs // len(STRATEGIES)
+        played = compare("lab", STRATEGIES, runs=each, workers=workers, model=SlowPlayer(), out=out)
+        seconds = time.perf_counter() - started
+    if not all(run.won for run in played.runs):
+        raise RuntimeError(f"a run was not won: {played.notes()}")
+    return seconds
+
+
 def busiest(arrivals: Sequence[float], seconds: float) -> int:
     """The most requests in any window of that length."""
     return max(bisect_left(arrivals, start + seconds) - n for n, start in enumerate(arrivals))
@@ -111,8 +133,12 @@ def speed_rows() -> Iterator[Row]:
         many, one = timed(server, runs, WORKERS), timed(server, runs, 1)
         ratio = one.seconds / many.seconds
         measured = f"{ratio:.1f}x ({many}; one worker: {one})"
-        what = f"{runs} runs, {WORKERS} workers against one"
-        yield what, measured, f"{LEAST_SPEED_UP}x or more", ratio >= LEAST_SPEED_UP
+        what, target = f"{runs} runs, {WORKERS} workers against one", f"{LEAST_SPEED_UP}x or more"
+        yield f"{what}, over HTTP", measured, target, ratio >= LEAST_SPEED_UP
+
+        fast, slow = timed_in_process(runs, WORKERS), timed_in_process(runs, 1)
+        measured = f"{slow / fast:.1f}x ({fast:.1f} s against {slow:.1f} s)"
+        yield f"{what}, a model object", measured, target, slow / fast >= LEAST_SPEED_UP
 
         paced = timed(server, WORKERS, WORKERS, Budget(requests_per_minute=60 * PER_SECOND))
         # Requests are paced as they leave, so jitter can bring one more into a window.
