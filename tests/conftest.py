@@ -1,4 +1,6 @@
 import os
+import signal
+import threading
 
 import pytest
 from hypothesis import settings
@@ -22,6 +24,14 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache-home"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(meter, "FIRST_PAUSE", 0)
+
+
+@pytest.fixture
+def ctrl_c():
+    """Presses it. A suite that is started in the background would otherwise ignore the signal."""
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda: signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+    signal.signal(signal.SIGINT, usual)
 
 
 @pytest.fixture

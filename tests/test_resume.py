@@ -1,7 +1,6 @@
 import errno
 import json
 import multiprocessing
-import os
 import random
 import signal
 import threading
@@ -271,13 +270,13 @@ def test_a_newer_trace_is_refused_and_left_alone():
     assert run.trace.read_text() == newer
 
 
-def test_ctrl_c_during_a_tool_records_it_and_starts_no_other():
+def test_ctrl_c_during_a_tool_records_it_and_starts_no_other(ctrl_c):
     calls, go_on = [], threading.Event()
 
     def post(text: str) -> str:
         calls.append(text)
         if text == "a":
-            os.kill(os.getpid(), signal.SIGINT)
+            ctrl_c()
             go_on.wait(1)
         return "sent"
 
@@ -350,13 +349,13 @@ def test_a_task_with_other_tools_or_a_model_with_other_settings_is_another_run(s
     assert low == again != high
 
 
-def test_ctrl_c_records_every_parallel_call_that_ends_in_time():
+def test_ctrl_c_records_every_parallel_call_that_ends_in_time(ctrl_c):
     calls = []
 
     def post(text: str) -> str:
         calls.append(text)
         if text == "a":
-            os.kill(os.getpid(), signal.SIGINT)
+            ctrl_c()
             time.sleep(0.5)
         return "sent"
 

@@ -1,7 +1,6 @@
 import multiprocessing
 import os
 import shutil
-import signal
 import threading
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
@@ -211,9 +210,9 @@ def test_a_dask_client_is_told_from_its_executor(dask):
         compare("lab", executor=dask)
 
 
-def test_ctrl_c_stops_the_runs_that_an_executor_has_begun(server, paid):
+def test_ctrl_c_stops_the_runs_that_an_executor_has_begun(server, paid, ctrl_c):
     def interrupt(handler):
-        os.kill(os.getpid(), signal.SIGINT)
+        ctrl_c()
         while not [*Path("runs").glob(".halt-*")] and not server.closing.wait(0.01):
             pass
         handler.reply(429, {"error": {"message": "slow down"}})

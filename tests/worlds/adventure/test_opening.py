@@ -26,5 +26,5 @@ def test_a_bad_file_is_named_before_any_engine_starts(tmp_path, kind, content, m
 def test_a_missing_engine_gives_the_install_command(tmp_path, monkeypatch):
     (tmp_path / "game.z8").write_bytes(HEADER)
     monkeypatch.setattr(adventure, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r'pip install "\.\[jericho\]"'):
+    with pytest.raises(InputError, match=r'pip install -e "\.\[jericho\]"'):
         open_world("jericho:game.z8")
