@@ -61,6 +61,7 @@ def test_a_scaffolded_plugin_installs_wins_its_stage_and_passes_its_own_test(fro
     run(command, "new-gimmick", "safe-dial", "--out", "plugin")
     run(from_wheel / "pip", "install", "-q", "./plugin", "pytest")
     listed = {gimmick["name"] for gimmick in json.loads(run(command, "gimmicks", "--json"))}
-    assert listed == {"balance-scale", "number-lock", "safe-dial", "timed-switch"}
+    built_in = {"balance-scale", "dialogue", "number-lock", "store", "timed-switch"}
+    assert listed == {*built_in, "safe-dial"}
     assert json.loads(run(command, "run", "plugin/stage.json", "--json"))["won"]
     assert "3 passed" in run(from_wheel / "pytest", "plugin/test_safe_dial_gimmick.py")
