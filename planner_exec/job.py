@@ -25,15 +25,15 @@ from planner_exec.models.prices import HOW_TO_PRICE
 from planner_exec.models.purse import Purse
 from planner_exec.redaction import redacted
 from planner_exec.reports.run import Run
+from planner_exec.reports.standing import MISHAPS, SPENT
 from planner_exec.text import one_line
 from planner_exec.trace.encoding import encoded
 from planner_exec.trace.events import End, Event, Start
 from planner_exec.trace.naming import label, latest_by_name, new_path
-from planner_exec.trace.reading import read_lines
+from planner_exec.trace.reading import decode, lines_so_far
 from planner_exec.trace.writing import Trace
 from planner_exec.worlds.specialists import policy_digest
 
-_CUT_SHORT = ("unfinished", "interrupted", "error", "model_error", "max_tokens", "max_cost")
 _SAMPLING = ("temperature", "top_p", "reasoning_effort", "reasoning", "thinking", "verbosity")
 _log = logging.getLogger("planner_exec")
 
@@ -116,7 +116,7 @@ class Job:
             "max_turns": run.turns >= budget.turns,
             "max_actions": run.actions >= budget.actions,
         }
-        return used_up.get(run.stop_reason, run.stop_reason not in _CUT_SHORT)
+        return used_up.get(run.stop_reason, run.stop_reason not in MISHAPS + SPENT)
 
     async def events(
         self, path: Path, purse: Purse | None = None
@@ -126,7 +126,8 @@ class Job:
             events = episode.trace.events
             thread: Any = {"configurable": {"thread_id": path.stem}}
             # Run from a node of someone's graph, it must not take up that graph's checkpoints.
-            graph = self.setup.graph.copy({"checkpointer": self.setup.checkpointer or False})
+            checkpointer = self.setup.checkpointer or False
+            graph = compiled(self.setup.strategy).copy({"checkpointer": checkpointer})
             updates: Any = graph.astream({}, thread, context=episode)
             async with aclosing(updates):
                 async for _ in updates:
@@ -191,7 +192,8 @@ class Job:
 
 
 def earlier_run(path: Path) -> Run | None:
-    return Run.load(path) if path.exists() and read_lines(path) else None
+    lines = lines_so_far(path)
+    return Run(decode(path, lines).events, path) if lines else None
 
 
 def failure(error: BaseException) -> End:

@@ -8,6 +8,7 @@ from random import Random
 
 from planner_exec.environment import Action, View
 from planner_exec.reports.run import Run
+from planner_exec.reports.standing import BLIND
 from planner_exec.trace.events import Assist, End, Start, Step
 from planner_exec.trace.writing import Trace
 from planner_exec.worlds.escape.engine import EscapeGame
@@ -23,7 +24,7 @@ def play_blind(stage: Stage, seed: int, out: Path) -> Run:
     tried: set[Action] = set()
     tried_since_change: set[Action] = set()
     with closing(EscapeGame(stage)) as game:
-        start = Start(game.name, "blind", "blind", seed, game.view(), world=game.definition())
+        start = Start(game.name, BLIND, BLIND, seed, game.view(), world=game.definition())
         with closing(Trace.begin(out, start)) as trace:
             end = End("max_actions", f"all {MOST_ACTIONS} actions are used")
             for number in range(1, MOST_ACTIONS + 1):

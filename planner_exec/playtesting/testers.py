@@ -11,6 +11,7 @@ from planner_exec.job import Setup
 from planner_exec.playtesting.assisting import Assistant
 from planner_exec.playtesting.personas import Persona
 from planner_exec.reports.run import Run
+from planner_exec.reports.standing import CRITIC
 from planner_exec.runner import setup_for
 from planner_exec.usage import Usage
 
@@ -51,4 +52,4 @@ def estimate(tester: Setup, shortest: int) -> Usage:
 def critic_of(runs: Sequence[Run], setup: Setup) -> Setup:
     """It plays nothing. Its episode gives its calls the same meter and trace as any run's."""
     subject = " ".join(f"{run.trace.name}:{run.actions}" for run in runs)
-    return replace(setup, strategy="critic", subject=subject)
+    return replace(setup, strategy=CRITIC, subject=subject)

@@ -8,8 +8,8 @@ from planner_exec.reports.run import Run
 BLIND = "blind"
 CRITIC = "critic"
 
-_MISHAPS = ("error", "model_error", "interrupted", "unfinished")
-_SPENT = ("max_tokens", "max_cost")
+MISHAPS = ("error", "model_error", "interrupted", "unfinished")
+SPENT = ("max_tokens", "max_cost")
 
 
 def plays(runs: Sequence[Run]) -> Sequence[Run]:
@@ -19,4 +19,4 @@ def plays(runs: Sequence[Run]) -> Sequence[Run]:
 
 def is_unfinished(run: Run) -> bool:
     """Neither a win nor a loss. A sweep whose budget is gone leaves runs that never began."""
-    return run.stop_reason in _MISHAPS or (run.stop_reason in _SPENT and not run.turns)
+    return run.stop_reason in MISHAPS or (run.stop_reason in SPENT and not run.turns)

@@ -16,6 +16,10 @@ from planner_exec.trace.writing import Trace
 from planner_exec.usage import Usage
 
 
+def most_spent(run: Run) -> Usage:
+    return run.usage + run.unconfirmed
+
+
 @dataclass(frozen=True)
 class Booking:
     job: Job
@@ -25,7 +29,7 @@ class Booking:
 
     @property
     def spent(self) -> Usage:
-        return self.earlier.usage + self.earlier.unconfirmed if self.earlier else Usage()
+        return most_spent(self.earlier) if self.earlier else Usage()
 
     async def events(
         self, purse: Purse | None, *, apart: bool

@@ -18,8 +18,8 @@ from planner_exec.errors import InputError, WorldFailed
 from planner_exec.job import Job
 from planner_exec.models.purse import Purse
 from planner_exec.reports.run import Run
-from planner_exec.sweep.booking import Booking
-from planner_exec.trace.reading import read_lines
+from planner_exec.sweep.booking import Booking, most_spent
+from planner_exec.trace.reading import lines_so_far
 from planner_exec.usage import Usage
 
 _Result = tuple[bytes, str]
@@ -41,7 +41,9 @@ def dispatch(
                 booking = waiting.popleft()
                 purse.charge(share)
                 job = _limited(booking.job, booking.spent + share, at_once)
-                work = partial(_play, job, booking.path.absolute(), _held(booking.path), halt)
+                work = partial(
+                    _play, job, booking.path.absolute(), lines_so_far(booking.path), halt
+                )
                 running[_submit(executor, work)] = (booking, share)
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 yield _collect(future, *running.pop(future), purse)
@@ -97,7 +99,7 @@ def _play(job: Job, path: Path, trace: bytes, halt: Path) -> _Result:
 
     _bring_up_to_date(path, trace)
     error = blocking.wait_for(play())
-    return _held(path), error
+    return lines_so_far(path), error
 
 
 def _collect(future: Future[_Result], booking: Booking, share: Usage, purse: Purse) -> Run:
@@ -108,17 +110,13 @@ def _collect(future: Future[_Result], booking: Booking, share: Usage, purse: Pur
     _bring_up_to_date(booking.path, trace)
     run = booking.failed(WorldFailed(error)) if error else Run.load(booking.path)
     purse.refund(booking.spent + share)
-    purse.charge(run.usage + run.unconfirmed)
+    purse.charge(most_spent(run))
     return run
-
-
-def _held(path: Path) -> bytes:
-    return read_lines(path) if path.exists() else b""
 
 
 def _bring_up_to_date(path: Path, trace: bytes) -> None:
     """Where the file system is shared, there is nothing to do."""
-    if len(trace) > len(_held(path)):
+    if len(trace) > len(lines_so_far(path)):
         draft = path.with_suffix(".draft")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -13,7 +13,7 @@ from planner_exec.errors import InputError
 from planner_exec.job import Job, earlier_run
 from planner_exec.models.purse import Purse
 from planner_exec.reports.run import Run
-from planner_exec.sweep.booking import Booking
+from planner_exec.sweep.booking import Booking, most_spent
 from planner_exec.sweep.dispatch import dispatch
 from planner_exec.trace.events import Event
 from planner_exec.trace.naming import latest_by_name
@@ -84,7 +84,7 @@ class Sweep:
         run = earlier_run(trace)
         if run and trace not in self._charged:
             self._charged.add(trace)
-            self.purse.charge(run.usage + run.unconfirmed)
+            self.purse.charge(most_spent(run))
         return run and run.compact()
 
     async def _play_here(self, queue: Iterator[Booking], finish: Callable[[Run], None]) -> None:

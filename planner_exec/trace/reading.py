@@ -29,6 +29,11 @@ def read_lines(path: Path) -> bytes:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
 
 
+def lines_so_far(path: Path) -> bytes:
+    """Of a trace that may not have been begun."""
+    return read_lines(path) if path.exists() else b""
+
+
 def whole_lines(data: bytes) -> bytes:
     """Without a last line that a crash has torn. All before it is sound."""
     last = data.rpartition(b"\n")[2]
