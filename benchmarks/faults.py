@@ -13,8 +13,8 @@ from figures import print_table
 from langchain_openai import ChatOpenAI
 
 from planner_exec import Agent, Budget, Price, Run, Stage
+from planner_exec.core.usage import Usage
 from planner_exec.trace.events import Fault, Reply
-from planner_exec.usage import Usage
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # the tests' own server
 from support import mishaps

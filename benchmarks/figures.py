@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from planner_exec.agent.results.repricing import priced, recorded_turns
 from planner_exec.models.prices import required_pricing
-from planner_exec.reports.repricing import priced, recorded_turns
 from planner_exec.trace.events import Event, Step
 
 PRICED_AS = "gpt-5"

@@ -11,14 +11,14 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from solution_player import SolutionPlayer
 
 from planner_exec import Action, Parameter, Step, Tool
-from planner_exec.agent.history import SUMMARY_AT_TOKENS, TURNS_KEPT_BY_SUMMARY
+from planner_exec.agent.baselines.history import SUMMARY_AT_TOKENS, TURNS_KEPT_BY_SUMMARY
 from planner_exec.agent.prompts import tool_loop_opening
-from planner_exec.messages import Message, tool_schema
+from planner_exec.core.messages import Message, tool_schema
+from planner_exec.core.notation import observation
+from planner_exec.core.usage import Usage
 from planner_exec.models import tokens
 from planner_exec.models.replies import from_native
-from planner_exec.notation import observation
 from planner_exec.trace.events import Event, Reply, Request
-from planner_exec.usage import Usage
 from planner_exec.worlds.escape.engine import EscapeGame
 
 _ROLES: dict[str, Any] = {"system": "system", "human": "user", "tool": "tool"}

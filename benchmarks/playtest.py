@@ -10,12 +10,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from planner_exec import Agent, load_stage
+from planner_exec.agent.results.run import Run
 from planner_exec.playtesting.analysis import analyse
-from planner_exec.playtesting.blind import play_blind
-from planner_exec.playtesting.findings import findings
+from planner_exec.playtesting.analysis.findings import findings
+from planner_exec.playtesting.players.blind import play_blind
 from planner_exec.playtesting.report import html_report
 from planner_exec.playtesting.results import Results
-from planner_exec.reports.run import Run
 from planner_exec.worlds.escape.checking import Verdict, check
 
 RUNS = 100

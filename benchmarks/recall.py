@@ -14,9 +14,9 @@ import yaml
 from langchain_core.language_models import FakeListChatModel
 
 from planner_exec import Action, Agent, Budget, Stage, generate_stage
+from planner_exec.core.notation import written
+from planner_exec.core.text import terms
 from planner_exec.models.tokens import count
-from planner_exec.notation import written
-from planner_exec.text import terms
 from planner_exec.trace.events import Request
 from planner_exec.worlds.escape.stage import StageObject
 

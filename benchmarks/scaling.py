@@ -10,7 +10,7 @@ from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 from solution_player import SolutionPlayer, follow
 
 from planner_exec import generate_stage
-from planner_exec.reports.chart import save_svg
+from planner_exec.evaluation.chart import save_svg
 from planner_exec.worlds.escape.generating.wording import Language
 
 LENGTHS = (50, 200, 500)

@@ -17,8 +17,8 @@ from langchain_core.runnables import Runnable
 
 from planner_exec import Action, Agent, Budget, Run, Stage
 from planner_exec.agent.settings import Settings
+from planner_exec.core.notation import SUMMARISE, written
 from planner_exec.models.tokens import count
-from planner_exec.notation import SUMMARISE, written
 from planner_exec.worlds.escape.engine import EscapeGame
 from planner_exec.worlds.escape.rules import SOLVE, TOOLS
 

@@ -80,7 +80,9 @@ def test_a_trace_cut_anywhere_is_resumed_to_the_same_end(stage, options):
 @pytest.mark.parametrize("strategy", ["planner", "full-history"])
 def test_killed_at_20_random_moments_a_run_ends_as_if_never_killed(server, strategy):
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["planner_exec.runner", "langchain_openai", "genai_prices"])
+    processes.set_forkserver_preload(
+        ["planner_exec.agent.agent", "langchain_openai", "genai_prices"]
+    )
     command = ["run", "museum", "--model", "openai:gpt-4o-mini", "--base-url", server.url]
     command += ["--strategy", strategy, "--max-turns", "90", "--no-cache"]
 

@@ -4,8 +4,8 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from planner_exec.environment import Action, Contraption, View
-from planner_exec.notation import description, headline, listed, quoted, written
+from planner_exec.core.environment import Action, GimmickView, View
+from planner_exec.core.notation import description, headline, listed, quoted, written
 from planner_exec.trace.events import Fact
 
 
@@ -18,7 +18,7 @@ class ContextVariables:
     visible: tuple[str, ...]
     new: tuple[str, ...]
     """The visible objects that have not been looked at."""
-    gimmicks: tuple[Contraption, ...] = ()
+    gimmicks: tuple[GimmickView, ...] = ()
     here: tuple[str, ...] = ()
     """The world's own notes on this place."""
     facts: tuple[Fact, ...] = ()

@@ -15,15 +15,15 @@ from planner_exec.agent.context import ContextVariables
 from planner_exec.agent.memory import Memory
 from planner_exec.agent.progress import Progress
 from planner_exec.agent.settings import Settings
-from planner_exec.budget import LimitReached
-from planner_exec.environment import Action, Environment, Outcome, Specialist, Tool, View
-from planner_exec.errors import CannotResume
-from planner_exec.messages import Message
+from planner_exec.core.budget import LimitReached
+from planner_exec.core.environment import Action, Environment, Outcome, Specialist, Tool, View
+from planner_exec.core.errors import CannotResume
+from planner_exec.core.messages import Message
+from planner_exec.core.text import one_line
+from planner_exec.core.threads import Detached
 from planner_exec.models.base import Model, Prompt
 from planner_exec.models.faults import ModelFailed
 from planner_exec.models.meter import Meter
-from planner_exec.text import one_line
-from planner_exec.threads import Detached
 from planner_exec.trace.events import End, Fact, Reply, Step
 from planner_exec.trace.writing import Trace
 
@@ -40,7 +40,7 @@ _log = logging.getLogger("planner_exec")
 T = TypeVar("T")
 
 
-class Motive(NamedTuple):
+class Attribution(NamedTuple):
     """Who takes an action and why, as `Step` records it."""
 
     specialist: str = ""
@@ -48,7 +48,7 @@ class Motive(NamedTuple):
     clue: int | None = None
 
 
-_UNEXPLAINED = Motive()
+_UNEXPLAINED = Attribution()
 
 
 @dataclass(eq=False)
@@ -138,13 +138,13 @@ class Episode:
             running.cancel()
             raise
 
-    def act(self, action: Action, motive: Motive = _UNEXPLAINED) -> Outcome:
+    def act(self, action: Action, attribution: Attribution = _UNEXPLAINED) -> Outcome:
         if self.over and not self._started:  # what has been started must still be recorded
             return Outcome(False, "The run is over.")
         before = self.view
         self.actions_left -= 1
-        outcome = self._perform(action, motive)
-        if not motive.specialist:
+        outcome = self._perform(action, attribution)
+        if not attribution.specialist:
             self.remember(action, outcome, before)
         self._stop_if_out_of_actions()
         return outcome
@@ -163,22 +163,22 @@ class Episode:
         self.progress.observe(action, outcome, before)
         self._unremembered.append(Step(self._actions, self.meter.turns, action, outcome))
 
-    def _perform(self, action: Action, motive: Motive) -> Outcome:
+    def _perform(self, action: Action, attribution: Attribution) -> Outcome:
         self._actions += 1
         recorded = self.trace.past.step(action, exactly=self.world.deterministic)
-        outcome = self._repeat(recorded, action) if recorded else self._do(action, motive)
+        outcome = self._repeat(recorded, action) if recorded else self._do(action, attribution)
         if outcome.won or outcome.done:
             self.stop("won" if outcome.won else "lost")
         return outcome
 
-    def _do(self, action: Action, motive: Motive) -> Outcome:
+    def _do(self, action: Action, attribution: Attribution) -> Outcome:
         if self._is_view_recalled and self.world.view() != self.view:
             _log.warning(_NOT_AS_LEFT, self.world.name)
         self._is_view_recalled = False
         outcome = self._started.popleft().result() if self._started else self.world.step(action)
         before, self.view = self.view, self.world.view()
         view = None if self.world.deterministic or self.view == before else self.view
-        self.trace.add(Step(self._actions, self.meter.turns, action, outcome, *motive, view))
+        self.trace.add(Step(self._actions, self.meter.turns, action, outcome, *attribution, view))
         return outcome
 
     def _repeat(self, step: Step, action: Action) -> Outcome:

@@ -7,11 +7,11 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
-from planner_exec.agent.episode import Episode, Motive
-from planner_exec.agent.plan.model import SOLVE, Call, PlanStep, Reference, Template
-from planner_exec.environment import Action, Outcome, Parameter, View
-from planner_exec.notation import listed
-from planner_exec.text import as_text, find_name
+from planner_exec.agent.episode import Attribution, Episode
+from planner_exec.agent.plans.model import SOLVE, Call, PlanStep, Reference, Template
+from planner_exec.core.environment import Action, Outcome, Parameter, View
+from planner_exec.core.notation import listed
+from planner_exec.core.text import as_text, find_name
 
 
 class _Skip(Exception):
@@ -67,7 +67,7 @@ class Execution:
 
     def _attempt(self, action: Action, episode: Episode) -> None:
         step = self._pending[0]
-        self.settle(action, episode.act(action, Motive(reason=step.reason, clue=step.clue)))
+        self.settle(action, episode.act(action, Attribution(reason=step.reason, clue=step.clue)))
 
     def _take_independent(self, view: View) -> list[tuple[PlanStep, Action]]:
         """Steps that need nothing still to come, up to the first that is not safe in parallel."""

@@ -11,8 +11,8 @@ from planner_exec.agent import prompts
 from planner_exec.agent.context import ContextVariables
 from planner_exec.agent.episode import Episode
 from planner_exec.agent.executor import Execution
-from planner_exec.agent.plan.model import SOLVE, Call, Plan, PlanStep
-from planner_exec.agent.plan.parsing import parse_plan
+from planner_exec.agent.plans.model import SOLVE, Call, Plan, PlanStep
+from planner_exec.agent.plans.parsing import parse_plan
 from planner_exec.agent.specialist import hand_off
 from planner_exec.trace.events import Unparsed
 

@@ -1,9 +1,9 @@
 """Whether a player is getting anywhere."""
 
-from planner_exec.agent.plan.model import SOLVE
-from planner_exec.environment import Action, Outcome, View
-from planner_exec.notation import written
-from planner_exec.text import as_text, find_name
+from planner_exec.agent.plans.model import SOLVE
+from planner_exec.core.environment import Action, Outcome, View
+from planner_exec.core.notation import written
+from planner_exec.core.text import as_text, find_name
 
 
 def is_a_look(action: Action) -> bool:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from planner_exec.agent.context import ContextVariables
-from planner_exec.agent.plan.model import RECALL, SOLVE
-from planner_exec.agent.plan.schema import MOST_STEPS, plan_schema
+from planner_exec.agent.plans.model import RECALL, SOLVE
+from planner_exec.agent.plans.schema import MOST_STEPS, plan_schema
 from planner_exec.agent.settings import Playtesting, Settings
-from planner_exec.environment import Tool, View
-from planner_exec.messages import Message
+from planner_exec.core.environment import Tool, View
+from planner_exec.core.messages import Message
+from planner_exec.core.notation import SUMMARISE, signature
 from planner_exec.models.base import Prompt
-from planner_exec.notation import SUMMARISE, signature
 from planner_exec.trace.events import Fact
 
 _PROBLEMS_SENT_BACK = 5

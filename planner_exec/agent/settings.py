@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from planner_exec.budget import Budget
-from planner_exec.errors import InputError, unknown
+from planner_exec.core.budget import Budget
+from planner_exec.core.errors import InputError, unknown
 
 SMALLEST_MEMORY = 100
 DISTILLERS = ("extractive", "inline", "model")

@@ -8,13 +8,13 @@ from typing import Any
 from langgraph.graph.state import CompiledStateGraph
 
 from planner_exec.agent import prompts
-from planner_exec.agent.episode import Episode, Motive
-from planner_exec.agent.history import Policy
-from planner_exec.agent.plan.parsing import excerpt
-from planner_exec.agent.tool_loop import tool_loop_graph
-from planner_exec.environment import MODEL, Action, Algorithm, Brief, Contraption, Outcome
-from planner_exec.guard import PluginFault, guarded
-from planner_exec.messages import Message
+from planner_exec.agent.baselines.history import HistoryPolicy
+from planner_exec.agent.baselines.tool_loop import tool_loop_graph
+from planner_exec.agent.episode import Attribution, Episode
+from planner_exec.agent.plans.parsing import excerpt
+from planner_exec.core.environment import MODEL, Action, Algorithm, Brief, GimmickView, Outcome
+from planner_exec.core.guard import PluginFault, guarded
+from planner_exec.core.messages import Message
 from planner_exec.models.base import Prompt
 from planner_exec.trace.events import Fact, HandOff, Reply
 
@@ -56,7 +56,7 @@ async def hand_off(name: str, episode: Episode) -> Outcome:
     return Outcome(False, " / ".join(dict.fromkeys(reports)))
 
 
-def _in_view(name: str, episode: Episode) -> Contraption | None:
+def _in_view(name: str, episode: Episode) -> GimmickView | None:
     return next((gimmick for gimmick in episode.view.gimmicks if gimmick.name == name), None)
 
 
@@ -65,7 +65,7 @@ class _Task(Episode):
     """An episode within an episode, which sees one mechanism and acts through the outer one."""
 
     outer: Episode
-    gimmick: Contraption
+    gimmick: GimmickView
     specialist: str
     facts: Sequence[Fact]
     share: float
@@ -114,9 +114,9 @@ class _Task(Episode):
         elif not self.trace.past:
             super()._stop_if_out_of_actions()
 
-    def _perform(self, action: Action, motive: Motive) -> Outcome:
+    def _perform(self, action: Action, attribution: Attribution) -> Outcome:
         outcome = self.last_outcome = self.outer.act(
-            self.gimmick.outer(action), Motive(self.specialist)
+            self.gimmick.outer(action), Attribution(self.specialist)
         )
         gimmick = _in_view(self.gimmick.name, self.outer)
         if gimmick is None:
@@ -130,7 +130,7 @@ class _Task(Episode):
 
 @cache
 def _model_loop() -> CompiledStateGraph[Any, Episode, Any, Any]:
-    return tool_loop_graph(Policy()).compile(name="specialist", checkpointer=False)
+    return tool_loop_graph(HistoryPolicy()).compile(name="specialist", checkpointer=False)
 
 
 def _run_algorithm(algorithm: Algorithm, task: _Task) -> None:

@@ -7,11 +7,11 @@ from typing import Any
 from langgraph.graph import StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
+from planner_exec.agent.baselines.history import POLICIES
+from planner_exec.agent.baselines.tool_loop import tool_loop_graph
 from planner_exec.agent.episode import Episode
-from planner_exec.agent.history import POLICIES
 from planner_exec.agent.planner import planner_graph, rewoo_graph
-from planner_exec.agent.tool_loop import tool_loop_graph
-from planner_exec.errors import InputError, unknown
+from planner_exec.core.errors import InputError, unknown
 
 Graph = CompiledStateGraph[Any, Episode, Any, Any]
 

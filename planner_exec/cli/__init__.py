@@ -18,7 +18,7 @@ from planner_exec.cli import (
     training,
 )
 from planner_exec.cli.terminal import Exit, complain, stray_output_to_stderr
-from planner_exec.errors import InputError
+from planner_exec.core.errors import InputError
 
 app = typer.Typer(
     help="Cost-aware planner/executor agents that playtest escape games.",

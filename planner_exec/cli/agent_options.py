@@ -9,9 +9,9 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from planner_exec.budget import Budget
 from planner_exec.cli.terminal import HOW_TO_GO_ON, Exit
-from planner_exec.errors import InputError
+from planner_exec.core.budget import Budget
+from planner_exec.core.errors import InputError
 from planner_exec.models.prices import Price
 
 PriceOption = Annotated[

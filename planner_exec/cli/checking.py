@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from planner_exec.cli.terminal import Exit, JsonOption, StageArgument, Terminal
-from planner_exec.errors import InputError
-from planner_exec.notation import written
-from planner_exec.text import one_line
+from planner_exec.core.errors import InputError
+from planner_exec.core.notation import written
+from planner_exec.core.text import one_line
 
 _PICTURE = re.compile(r"\.(a?png|jpe?g|gif|webp|avif|hei[cf]|bmp|tiff?|ico|svgz|pdf|e?ps)", re.I)
 

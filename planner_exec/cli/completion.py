@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from planner_exec.environment import View
-from planner_exec.text import name_key, printable
+from planner_exec.core.environment import View
+from planner_exec.core.text import name_key, printable
 
 
 class NameCompleter(Completer):

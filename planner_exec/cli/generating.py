@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from planner_exec.cli.terminal import JsonOption, Terminal, real_output
-from planner_exec.errors import InputError
+from planner_exec.core.errors import InputError
 
 
 def generate(

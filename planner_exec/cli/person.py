@@ -10,7 +10,7 @@ import typer
 from typer import Option
 
 from planner_exec.cli.terminal import Exit, JsonOption, StageArgument, Terminal
-from planner_exec.environment import Environment
+from planner_exec.core.environment import Environment
 
 
 def play(
@@ -20,8 +20,8 @@ def play(
     as_json: JsonOption = False,
 ) -> None:
     """Play a stage yourself. The play is saved as a trace."""
-    from planner_exec.cli.sitting import Sitting
-    from planner_exec.reports.run import Run
+    from planner_exec.agent.results.run import Run
+    from planner_exec.cli.console_play import ConsolePlay
     from planner_exec.trace.events import Start
     from planner_exec.trace.writing import Trace
     from planner_exec.worlds import open_world
@@ -31,7 +31,7 @@ def play(
         world.reset(seed)
         start = Start(world.name, "play", "human", seed, world.view(), world=world.definition())
         with closing(Trace.begin(out, start)) as trace:
-            trace.add(Sitting(world, trace, terminal).play(_typed_lines(world)))
+            trace.add(ConsolePlay(world, trace, terminal).play(_typed_lines(world)))
     run = Run(trace.events, trace.path)
     terminal.say(f"Trace: {run.trace}")
     terminal.result(run.summary())
@@ -48,7 +48,7 @@ def _typed_lines(world: Environment) -> Iterator[str]:
         from prompt_toolkit.output import create_output
 
         from planner_exec.cli.completion import NameCompleter
-        from planner_exec.cli.sitting import COMMANDS
+        from planner_exec.cli.console_play import COMMANDS
 
         prompt = PromptSession[str](
             "> ",

@@ -20,7 +20,7 @@ from planner_exec.cli.terminal import (
 from planner_exec.models.prices import required_pricing
 
 if TYPE_CHECKING:
-    from planner_exec.reports.run import Run
+    from planner_exec.agent.results.run import Run
 
 DEFAULT_STAGES = ["lab", "lab-ja", "lighthouse", "night-train"]
 _BOTH = "planner,full-history"
@@ -45,8 +45,8 @@ def run(
     as_json: JsonOption = False,
 ) -> None:
     """Play one stage and show what it cost."""
-    from planner_exec.reports.run import Run
-    from planner_exec.runner import Agent
+    from planner_exec.agent.agent import Agent
+    from planner_exec.agent.results.run import Run
     from planner_exec.trace.events import HandOff, Step
 
     terminal = Terminal(as_json)
@@ -82,7 +82,7 @@ def bench(
 ) -> None:
     """Compare turns and tokens per stage across strategies."""
     from planner_exec.cli.progress import progress
-    from planner_exec.sweep.comparing import compare
+    from planner_exec.evaluation.comparing import compare
     from planner_exec.worlds import names_a_gimmick
 
     if price_as:

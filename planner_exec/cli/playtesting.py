@@ -11,8 +11,8 @@ from typer import Option
 from planner_exec.cli.agent_options import with_agent_options
 from planner_exec.cli.playing import ResumeOption, SeedOption, exit_if_any_failed
 from planner_exec.cli.terminal import Exit, JsonOption, StageArgument, Terminal
-from planner_exec.errors import InputError
-from planner_exec.usage import Usage
+from planner_exec.core.errors import InputError
+from planner_exec.core.usage import Usage
 
 
 class Severity(StrEnum):
@@ -46,9 +46,9 @@ def playtest(
     as_json: JsonOption = False,
 ) -> None:
     """Have players try a stage, and report where it is weak."""
+    from planner_exec.agent.results.display import dollars
     from planner_exec.cli.progress import progress
     from planner_exec.playtesting.playtest import playtest
-    from planner_exec.reports.display import dollars
 
     terminal = Terminal(as_json)
     cast = list(filter(None, map(str.strip, personas.split(","))))

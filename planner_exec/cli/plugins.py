@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from planner_exec.cli.terminal import Exit, JsonOption, Terminal, complain
-from planner_exec.errors import InputError
+from planner_exec.core.errors import InputError
 
 _NAME = re.compile("[a-z][a-z0-9]*([-_][a-z0-9]+)*")
 _LONGEST_NAME = 40

@@ -8,11 +8,11 @@ from typing import Self
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from planner_exec.reports.display import dollars
-from planner_exec.reports.run import Run
-from planner_exec.text import printable
+from planner_exec.agent.results.display import dollars
+from planner_exec.agent.results.run import Run
+from planner_exec.core.text import printable
+from planner_exec.core.usage import Usage
 from planner_exec.trace.events import Event, Reply, Start
-from planner_exec.usage import Usage
 
 
 class Bar:

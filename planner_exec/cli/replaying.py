@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from planner_exec.cli.terminal import Exit, JsonOption, StageArgument, Terminal
-from planner_exec.notation import written
+from planner_exec.core.notation import written
 
 
 def replay(

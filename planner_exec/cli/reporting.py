@@ -9,7 +9,7 @@ from planner_exec.cli.agent_options import PriceOption, read_prices
 from planner_exec.cli.terminal import JsonOption, Terminal
 
 if TYPE_CHECKING:
-    from planner_exec.reports.comparison import Comparison
+    from planner_exec.evaluation.comparison import Comparison
 
 PriceAsOption = Annotated[
     str | None,
@@ -29,7 +29,7 @@ def report(
     as_json: JsonOption = False,
 ) -> None:
     """Rebuild the table and the chart from traces, at any model's prices."""
-    from planner_exec.reports.comparison import Comparison
+    from planner_exec.evaluation.comparison import Comparison
 
     comparison = Comparison.load(directory).reprice(
         price_as, prices=read_prices(price), cache=prompt_cache, reasoning_tokens=reasoning_tokens

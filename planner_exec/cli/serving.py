@@ -11,8 +11,8 @@ from typing import Annotated
 from typer import Option
 
 from planner_exec.cli.terminal import StageArgument, stray_output_to_stderr
-from planner_exec.errors import WorldFailed, needing_extra
-from planner_exec.text import printable
+from planner_exec.core.errors import WorldFailed, needing_extra
+from planner_exec.core.text import printable
 
 
 def serve(

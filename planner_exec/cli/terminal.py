@@ -9,10 +9,10 @@ from typing import Annotated, TextIO
 
 import typer
 
-from planner_exec.environment import Action, Outcome
-from planner_exec.notation import changes, written
-from planner_exec.redaction import redacted
-from planner_exec.text import one_line, printable
+from planner_exec.core.environment import Action, Outcome
+from planner_exec.core.notation import changes, written
+from planner_exec.core.redaction import redacted
+from planner_exec.core.text import one_line, printable
 
 StageArgument = Annotated[str, typer.Argument(help="A bundled name, a path, or KIND:ARGUMENT.")]
 JsonOption = Annotated[

@@ -6,12 +6,12 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from planner_exec.agent.plan.calls import CallReader
-from planner_exec.agent.plan.model import Unreadable
-from planner_exec.environment import Action, Parameter, Tool, View
-from planner_exec.errors import nearest
-from planner_exec.notation import signature
-from planner_exec.text import find_name, is_japanese, name_key
+from planner_exec.agent.plans.calls import CallReader
+from planner_exec.agent.plans.model import Unreadable
+from planner_exec.core.environment import Action, Parameter, Tool, View
+from planner_exec.core.errors import nearest
+from planner_exec.core.notation import signature
+from planner_exec.core.text import find_name, is_japanese, name_key
 
 _SYNONYMS = {
     "x": "examine",

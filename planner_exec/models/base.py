@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any
 
-from planner_exec.environment import Tool
-from planner_exec.messages import Message
+from planner_exec.core.environment import Tool
+from planner_exec.core.messages import Message
+from planner_exec.core.usage import Usage
 from planner_exec.models.prices import Pricing
-from planner_exec.usage import Usage
 
 
 @dataclass(frozen=True)

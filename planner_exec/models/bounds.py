@@ -7,11 +7,11 @@ for the part of a prompt that the provider has counted before.
 from dataclasses import replace
 from functools import lru_cache
 
-from planner_exec.messages import Message, compact_json, tool_schema
+from planner_exec.core.messages import Message, compact_json, tool_schema
+from planner_exec.core.usage import Usage
 from planner_exec.models import tokens
 from planner_exec.models.base import Answer, Model, Prompt
 from planner_exec.models.prices import Pricing
-from planner_exec.usage import Usage
 
 _PER_MESSAGE = 16  # the role and the delimiters, in any chat template
 _PER_CALL = 32
@@ -51,7 +51,7 @@ class Bounds:
             self._counted = (prompt, usage.input_tokens + usage.reasoning_tokens)
             self._reasons |= usage.reasoning_tokens > 0
 
-    def doubt(self, reserved: Usage, answer: Answer, counted: Usage) -> Usage | None:
+    def unconfirmed(self, reserved: Usage, answer: Answer, counted: Usage) -> Usage | None:
         """For a reply that came without usage: by how much the bill may pass our own count."""
         if answer.usage or not self._model.may_bill:
             return None

@@ -15,9 +15,9 @@ from typing import Any
 import diskcache
 from pydantic import TypeAdapter
 
-from planner_exec.environment import Tool
-from planner_exec.errors import InputError
-from planner_exec.messages import Message, tool_schema
+from planner_exec.core.environment import Tool
+from planner_exec.core.errors import InputError
+from planner_exec.core.messages import Message, tool_schema
 from planner_exec.models.base import Answer, Prompt
 
 _ANSWER = TypeAdapter(Answer)

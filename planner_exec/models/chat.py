@@ -10,9 +10,9 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 from langchain_core.runnables import Runnable
 
-from planner_exec.environment import Tool
-from planner_exec.errors import InputError
-from planner_exec.messages import Message, compact_json, tool_schema
+from planner_exec.core.environment import Tool
+from planner_exec.core.errors import InputError
+from planner_exec.core.messages import Message, compact_json, tool_schema
 from planner_exec.models.base import Answer, Model, Question
 from planner_exec.models.replies import from_native, judged, parsed_arguments
 

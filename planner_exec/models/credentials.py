@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from langchain_core.language_models import BaseChatModel
 from pydantic import SecretStr
 
-from planner_exec.redaction import keep_secret
+from planner_exec.core.redaction import keep_secret
 
 _NAMES_A_SECRET = re.compile(r"(key|token|secret|password|auth|authorization|sig)$", re.IGNORECASE)
 _NAMES_NO_SECRET = re.compile(r"(cache_key|[be]os_token|pad_token)$")

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 
+from planner_exec.core.redaction import redacted_error
+from planner_exec.core.text import one_line, printable
 from planner_exec.models.base import Model
-from planner_exec.redaction import redacted_error
-from planner_exec.text import one_line, printable
 
 _RETRIES = 5
 _RETRIES_AFTER_SILENCE = 2  # each of these takes a whole timeout

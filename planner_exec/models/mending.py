@@ -5,7 +5,7 @@ LangChain raises on much that servers do send, and the usage that came with it w
 
 from typing import Any
 
-from planner_exec.messages import compact_json
+from planner_exec.core.messages import compact_json
 from planner_exec.models.replies import UNPARSED, parsed_arguments
 
 Json = dict[str, Any]

@@ -9,17 +9,17 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
-from planner_exec.budget import Budget, LimitReached
-from planner_exec.errors import InputError
+from planner_exec.core.budget import Budget, LimitReached
+from planner_exec.core.errors import InputError
+from planner_exec.core.usage import Usage
 from planner_exec.models import tokens
+from planner_exec.models.accounts import Account, SharedAccount
 from planner_exec.models.base import Answer, Model, Prompt, Question
 from planner_exec.models.bounds import Bounds
 from planner_exec.models.cache import Keys, ResponseCache
 from planner_exec.models.faults import Diagnosis, ModelFailed, diagnose
-from planner_exec.models.purse import Account, Purse
 from planner_exec.trace.events import Fault, HandOff, Reply, Request
 from planner_exec.trace.writing import Trace
-from planner_exec.usage import Usage
 
 FIRST_PAUSE = 0.5
 
@@ -39,7 +39,7 @@ class Meter:
         self,
         budget: Budget,
         trace: Trace,
-        purse: Purse,
+        shared_account: SharedAccount,
         *,
         output_cap: int,
         sample: int,
@@ -49,7 +49,7 @@ class Meter:
         self._most_turns = budget.turns
         self._account = Account(budget.run_tokens, budget.run_dollars)
         self._share: _Share | None = None
-        self._purse = purse
+        self._shared_account = shared_account
         self._trace = trace
         self._output_cap = output_cap
         self._keys = Keys(sample, output_cap)
@@ -91,7 +91,7 @@ class Meter:
         )
 
     def _recorded(self, model: Model, role: str) -> Reply | None:
-        """The turn as a resumed trace has it. A sweep's purse was charged for it at the start."""
+        """The turn as a resumed trace has it. A sweep's account was charged for it at the start."""
         past = self._trace.past
         while past:
             if isinstance(hand_off := past.upcoming, HandOff):  # after a fault, it could not go on
@@ -116,7 +116,7 @@ class Meter:
         allowances: list[int] = []  # of the faults so far; each kind is counted by itself
         while True:
             output = self._allowance().affordable(worst_case, self._output_cap).output_tokens
-            async with self._purse.reserving(worst_case, output) as reserved:
+            async with self._shared_account.reserving(worst_case, output) as reserved:
                 question = Question(self.turns + 1, prompt, reserved.output_tokens, key)
                 result = await self._attempt(model, role, question, reserved)
             if isinstance(result, Reply):
@@ -135,7 +135,7 @@ class Meter:
     ) -> Reply | Diagnosis:
         stored = self._stored(model, question)
         if not (stored or model.free):
-            await self._purse.wait_for_a_slot()
+            await self._shared_account.wait_for_a_slot()
         turn, prompt = question.turn, question.prompt
         self._trace.add(Request(turn, role, model.name, prompt.messages, prompt.tools, reserved))
         answer = stored or await self._send(model, question)
@@ -150,9 +150,9 @@ class Meter:
             counted_by=tokens.counter(),
         )
         usage = replace(usage, cost=model.pricing(usage) if model.pricing else None)
-        doubt = self._bounds(model).doubt(reserved, answer, usage)
+        margin = self._bounds(model).unconfirmed(reserved, answer, usage)
         reply = Reply(
-            turn, role, answer.message, usage, answer.cut_off, bool(stored), answer.refused, doubt
+            turn, role, answer.message, usage, answer.cut_off, bool(stored), answer.refused, margin
         )
         self._charge(reply.charge)
         self._trace.add(reply)
@@ -186,4 +186,4 @@ class Meter:
 
     def _charge(self, usage: Usage) -> None:
         self._account.charge(usage)
-        self._purse.charge(usage)
+        self._shared_account.charge(usage)

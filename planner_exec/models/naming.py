@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from langchain_core.language_models import BaseChatModel
 
-from planner_exec.errors import InputError, nearest
+from planner_exec.core.errors import InputError, nearest
 from planner_exec.models.base import Model
 from planner_exec.models.chat import ChatModel, settings_of
 from planner_exec.models.credentials import keep_secrets_of

@@ -10,13 +10,13 @@ from typing import Any
 import openai
 from langchain_openai.chat_models.base import BaseChatOpenAI
 
-from planner_exec.messages import tool_schema
+from planner_exec.core.messages import tool_schema
+from planner_exec.core.redaction import keep_secret, redact_log
 from planner_exec.models.base import Question
 from planner_exec.models.chat import ChatModel
 from planner_exec.models.credentials import keep_secrets_in
 from planner_exec.models.faults import NotAReply
 from planner_exec.models.mending import Json, mended_completion, mended_response
-from planner_exec.redaction import keep_secret, redact_log
 
 _CAP_NAMES = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 # A stream may end without its usage, and several choices would multiply the cap.

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from planner_exec.errors import InputError
-from planner_exec.usage import Usage
+from planner_exec.core.errors import InputError
+from planner_exec.core.usage import Usage
 
 Pricing = Callable[[Usage], float]
 

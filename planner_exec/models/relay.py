@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from planner_exec.environment import Tool
-from planner_exec.errors import InputError
-from planner_exec.messages import Message, ToolCall, compact_json
+from planner_exec.core.environment import Tool
+from planner_exec.core.errors import InputError
+from planner_exec.core.messages import Message, ToolCall, compact_json
+from planner_exec.core.notation import signature
 from planner_exec.models.base import Answer, Model, Question
-from planner_exec.notation import signature
 
 POLL_SECONDS = 0.2
 

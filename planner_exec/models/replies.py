@@ -7,10 +7,10 @@ from typing import Any
 
 from langchain_core.messages import AIMessage
 
-from planner_exec.messages import Message, ToolCall, compact_json
+from planner_exec.core.messages import Message, ToolCall, compact_json
+from planner_exec.core.redaction import redacted
+from planner_exec.core.usage import Usage
 from planner_exec.models.base import Answer
-from planner_exec.redaction import redacted
-from planner_exec.usage import Usage
 
 UNPARSED = "\ufeff"
 """Put before a call's arguments, it makes LangChain hand them on as the text that they are."""

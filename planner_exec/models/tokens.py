@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from planner_exec.environment import Tool
-from planner_exec.messages import Message
+from planner_exec.core.environment import Tool
+from planner_exec.core.messages import Message
+from planner_exec.core.usage import Counter
 from planner_exec.models.vocabulary import encoding
-from planner_exec.usage import Counter
 
 _SLICE = 100_000  # tiktoken panics on a million spaces in one piece
 _PER_MESSAGE = 4  # the role and the delimiters

@@ -12,7 +12,7 @@ from types import FunctionType
 import tiktoken
 from tiktoken_ext.openai_public import o200k_base
 
-from planner_exec.threads import Detached
+from planner_exec.core.threads import Detached
 
 DOWNLOAD_SECONDS = 5.0
 

@@ -10,28 +10,28 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from planner_exec import blocking
-from planner_exec.budget import Budget
-from planner_exec.errors import InputError, unknown
-from planner_exec.job import Job, Setup
-from planner_exec.messages import Message
+from planner_exec.agent.agent import setup_for
+from planner_exec.agent.job import Job, Setup
+from planner_exec.agent.results.run import Run
+from planner_exec.core import blocking
+from planner_exec.core.budget import Budget
+from planner_exec.core.errors import InputError, unknown
+from planner_exec.core.messages import Message
+from planner_exec.core.usage import Usage
+from planner_exec.evaluation.scheduling import ScheduledRun
+from planner_exec.evaluation.sweep import OnEvent, Sweep
 from planner_exec.models.base import Prompt
 from planner_exec.models.naming import ModelChoice
 from planner_exec.playtesting.analysis import analyse
-from planner_exec.playtesting.assisting import Assistant
-from planner_exec.playtesting.blind import play_blind
+from planner_exec.playtesting.analysis.findings import findings
 from planner_exec.playtesting.critic import criticise
-from planner_exec.playtesting.findings import findings
-from planner_exec.playtesting.personas import PERSONAS, Persona, find_persona
+from planner_exec.playtesting.players.assisting import Assistant
+from planner_exec.playtesting.players.blind import play_blind
+from planner_exec.playtesting.players.personas import PERSONAS, Persona, find_persona
+from planner_exec.playtesting.players.testers import critic_of, estimate, tester
 from planner_exec.playtesting.report import frames, html_report, json_report, markdown_report
 from planner_exec.playtesting.results import Critique, Finding, Results
-from planner_exec.playtesting.testers import critic_of, estimate, tester
-from planner_exec.reports.run import Run
-from planner_exec.runner import setup_for
-from planner_exec.sweep.booking import Booking
-from planner_exec.sweep.playing import OnEvent, Sweep
 from planner_exec.trace.events import Reply, Start
-from planner_exec.usage import Usage
 from planner_exec.worlds import open_world
 from planner_exec.worlds.escape.checking import Verdict, check
 from planner_exec.worlds.escape.loading import load_stage
@@ -140,7 +140,7 @@ def playtest(
     budget = options.get("budget") or Budget()
     sweep = Sweep(budget, workers=workers, executor=executor, resume=resume, on_event=on_event)
 
-    def book(edition: Stage, verdict: Verdict, out: Path) -> list[Booking]:
+    def schedule(edition: Stage, verdict: Verdict, out: Path) -> list[ScheduledRun]:
         if verdict.solvable is False:
             return []
         assistant, world = Assistant(edition), open_world(edition)
@@ -148,7 +148,7 @@ def playtest(
         if on_estimate:
             length = len(verdict.solution) or len(edition.object_definitions)
             on_estimate(sum((estimate(setup, length) for setup in testers), Usage()))
-        return sweep.book([Job(setup, world, seed + n) for n, setup in enumerate(testers)])
+        return sweep.schedule([Job(setup, world, seed + n) for n, setup in enumerate(testers)])
 
     def test(edition: Stage, verdict: Verdict, runs: Sequence[Run]) -> Results:
         if verdict.solvable is False:
@@ -159,7 +159,7 @@ def playtest(
         return Results(analysis, findings(analysis))
 
     verdict = check(stage)
-    players = book(stage, verdict, out)
+    players = schedule(stage, verdict, out)
     review = _review_directory(players, sweep) if players else out
     results = test(stage, verdict, [*sweep.play(players), *people])
     if reviewer and _is_worth_a_critique(results):
@@ -167,12 +167,12 @@ def playtest(
         results = _with_judgements(results, critique)
         if retest and (revised := critique.revised):
             verdict = check(revised)
-            after = test(revised, verdict, sweep.play(book(revised, verdict, review)))
+            after = test(revised, verdict, sweep.play(schedule(revised, verdict, review)))
             results = replace(results, after=after)
     return Playtest(results)
 
 
-def _review_directory(players: Sequence[Booking], sweep: Sweep) -> Path:
+def _review_directory(players: Sequence[ScheduledRun], sweep: Sweep) -> Path:
     """For the critic and the retest. What they spent before a resume counts, even if now moot."""
     first = players[0].path
     directory = first.with_name(f"review-{first.stem.rpartition('-')[2]}")
@@ -201,8 +201,8 @@ def _is_worth_a_critique(results: Results) -> bool:
 
 async def _critique(reviewer: Setup, results: Results, sweep: Sweep) -> Critique:
     job = Job(critic_of(results.analysis.runs, reviewer), open_world(results.analysis.stage), 0)
-    [booking] = sweep.book([job])
-    with job.episode(booking.path, sweep.purse) as episode:
+    [scheduled] = sweep.schedule([job])
+    with job.episode(scheduled.path, sweep.account) as episode:
 
         async def ask(messages: Sequence[Message]) -> Reply | None:
             return await episode.decide("critic", Prompt((*messages,)))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from planner_exec.environment import Action
-from planner_exec.reports.run import Run
-from planner_exec.usage import Usage
+from planner_exec.agent.results.run import Run
+from planner_exec.core.environment import Action
+from planner_exec.core.usage import Usage
 from planner_exec.worlds.escape.checking import Verdict
 from planner_exec.worlds.escape.stage import Hint, Stage
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import is_dataclass, replace
 from typing import Any
 
-from planner_exec.environment import Tool
-from planner_exec.messages import Message
-from planner_exec.redaction import redacted
-from planner_exec.text import safe_repr
+from planner_exec.core.environment import Tool
+from planner_exec.core.messages import Message
+from planner_exec.core.redaction import redacted
+from planner_exec.core.text import safe_repr
 from planner_exec.trace.events import Event, Reply, Request, Step
 
 

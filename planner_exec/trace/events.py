@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from planner_exec.environment import Action, Outcome, Tool, View
-from planner_exec.messages import Message
-from planner_exec.usage import Usage
+from planner_exec.core.environment import Action, Outcome, Tool, View
+from planner_exec.core.messages import Message
+from planner_exec.core.usage import Usage
 
 FORMAT = 1
 

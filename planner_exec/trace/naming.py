@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 
-from planner_exec.errors import InputError
+from planner_exec.core.errors import InputError
 
 _FILE = re.compile(r"(.+)-\d{8}-\d{6}-\w+\.jsonl")
 

@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from operator import attrgetter
 from pathlib import Path
 
-from planner_exec.environment import Action, Outcome
-from planner_exec.errors import CannotResume
-from planner_exec.notation import observation, written
-from planner_exec.redaction import redacted
+from planner_exec.core.environment import Action, Outcome
+from planner_exec.core.errors import CannotResume
+from planner_exec.core.notation import observation, written
+from planner_exec.core.redaction import redacted
 from planner_exec.trace.encoding import encoded
 from planner_exec.trace.events import Consequence, Event, Fault, Reply, Request, Step
 

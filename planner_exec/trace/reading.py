@@ -8,10 +8,10 @@ from typing import Any, get_args
 
 from pydantic import TypeAdapter
 
-from planner_exec.environment import Tool
-from planner_exec.errors import InputError
-from planner_exec.messages import Message
-from planner_exec.text import one_line
+from planner_exec.core.environment import Tool
+from planner_exec.core.errors import InputError
+from planner_exec.core.messages import Message
+from planner_exec.core.text import one_line
 from planner_exec.trace.events import FORMAT, Consequence, End, Event, Request
 
 _EVENTS = {kind.__name__.lower(): kind for kind in get_args(Event)}

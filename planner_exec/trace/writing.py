@@ -6,7 +6,7 @@ from io import FileIO
 from pathlib import Path
 from typing import Self
 
-from planner_exec.errors import CannotResume, InputError
+from planner_exec.core.errors import CannotResume, InputError
 from planner_exec.trace.encoding import Encoder, encoded
 from planner_exec.trace.events import UNFINISHED, End, Event, Start
 from planner_exec.trace.naming import label, new_path

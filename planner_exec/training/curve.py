@@ -8,7 +8,7 @@ from typing import NamedTuple
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
-from planner_exec.reports.chart import save_svg
+from planner_exec.evaluation.chart import save_svg
 
 EPISODES_AVERAGED = 200
 

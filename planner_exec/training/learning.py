@@ -14,8 +14,8 @@ from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.vec_env import DummyVecEnv
 
-from planner_exec.gimmick import Course
-from planner_exec.policy import Layer
+from planner_exec.core.gimmick import Course
+from planner_exec.core.policy import Layer
 from planner_exec.training.curve import EPISODES_AVERAGED, Point
 
 _POINTS = 100

@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from planner_exec.errors import InputError, needing_extra
-from planner_exec.gimmick import Gimmick
-from planner_exec.policy import FILE_NAME, FORMAT, Policy
+from planner_exec.core.errors import InputError, needing_extra
+from planner_exec.core.gimmick import Gimmick
+from planner_exec.core.policy import FILE_NAME, FORMAT, Policy
 from planner_exec.training.curve import Point, save_curve
 from planner_exec.worlds import as_stage
 from planner_exec.worlds.escape.machine import configure

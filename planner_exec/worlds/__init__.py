@@ -3,8 +3,8 @@
 from importlib import import_module
 from os import PathLike
 
-from planner_exec.environment import Environment
-from planner_exec.gimmick import Gimmick
+from planner_exec.core.environment import Environment
+from planner_exec.core.gimmick import Gimmick
 from planner_exec.worlds.alone import LoneGimmick, named_gimmick, stage_of
 from planner_exec.worlds.escape.engine import EscapeGame
 from planner_exec.worlds.escape.loading import load_stage

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from planner_exec.environment import Action, Outcome, View
-from planner_exec.errors import InputError
-from planner_exec.gimmick import Gimmick
-from planner_exec.guard import PluginFault, guarded
+from planner_exec.core.environment import Action, Outcome, View
+from planner_exec.core.errors import InputError
+from planner_exec.core.gimmick import Gimmick
+from planner_exec.core.guard import PluginFault, guarded
 from planner_exec.worlds.escape.engine import EscapeGame
 from planner_exec.worlds.escape.stage import GOAL, Stage
 from planner_exec.worlds.plugins import explained, find_gimmick

@@ -8,11 +8,11 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from planner_exec.environment import Action, Brief, Outcome, Parameter, View
-from planner_exec.errors import InputError
-from planner_exec.gimmick import Gimmick
-from planner_exec.guard import PluginFault, guarded
-from planner_exec.notation import written
+from planner_exec.core.environment import Action, Brief, Outcome, Parameter, View
+from planner_exec.core.errors import InputError
+from planner_exec.core.gimmick import Gimmick
+from planner_exec.core.guard import PluginFault, guarded
+from planner_exec.core.notation import written
 from planner_exec.worlds.escape.checking.gimmicks import SEEDS, Flaw, StrictMachine
 from planner_exec.worlds.escape.phrases import PHRASES
 from planner_exec.worlds.specialists import specialist

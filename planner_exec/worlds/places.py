@@ -6,10 +6,18 @@ from dataclasses import replace
 from itertools import product
 from typing import Any, Protocol, runtime_checkable
 
-from planner_exec.environment import Action, Environment, Outcome, Parameter, Specialist, Tool, View
-from planner_exec.errors import unknown
-from planner_exec.notation import written
-from planner_exec.text import find_name, name_key, one_line
+from planner_exec.core.environment import (
+    Action,
+    Environment,
+    Outcome,
+    Parameter,
+    Specialist,
+    Tool,
+    View,
+)
+from planner_exec.core.errors import unknown
+from planner_exec.core.notation import written
+from planner_exec.core.text import find_name, name_key, one_line
 
 GO_TO = Tool("go_to", "Walk to a place that you have been to.", (Parameter("place"),))
 TRAIL = 10

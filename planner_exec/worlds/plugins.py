@@ -9,10 +9,10 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from planner_exec.errors import InputError, unknown
-from planner_exec.gimmick import Gimmick
-from planner_exec.guard import PluginFault, guarded
-from planner_exec.text import one_line
+from planner_exec.core.errors import InputError, unknown
+from planner_exec.core.gimmick import Gimmick
+from planner_exec.core.guard import PluginFault, guarded
+from planner_exec.core.text import one_line
 
 GROUP = "planner_exec.gimmicks"
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from planner_exec.environment import Action, Environment, Outcome
-from planner_exec.errors import InputError
-from planner_exec.notation import CHANGES, observation
+from planner_exec.core.environment import Action, Environment, Outcome
+from planner_exec.core.errors import InputError
+from planner_exec.core.notation import CHANGES, observation
 from planner_exec.trace.events import Start, Step
 from planner_exec.trace.reading import read_trace
 from planner_exec.worlds.escape.engine import EscapeGame

@@ -6,14 +6,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from planner_exec.environment import MODEL, Algorithm, Specialist
-from planner_exec.errors import InputError, nearest, unknown
-from planner_exec.gimmick import Gimmick
-from planner_exec.guard import PluginFault, guarded
+from planner_exec.core.environment import MODEL, Algorithm, Specialist
+from planner_exec.core.errors import InputError, nearest, unknown
+from planner_exec.core.gimmick import Gimmick
+from planner_exec.core.guard import PluginFault, guarded
 from planner_exec.worlds.plugins import installed_kinds
 
 if TYPE_CHECKING:
-    from planner_exec.policy import Policy
+    from planner_exec.core.policy import Policy
 
 
 def appoint(gimmicks: Mapping[str, Gimmick], choices: Mapping[str, str]) -> dict[str, Specialist]:
@@ -81,7 +81,7 @@ def _is_a_path(choice: str) -> bool:
 
 
 def _policy(source: str | Path) -> "Policy":
-    from planner_exec.policy import FILE_NAME  # NumPy is slow to import
+    from planner_exec.core.policy import FILE_NAME  # NumPy is slow to import
 
     path = Path(source).expanduser().absolute()
     try:
@@ -94,6 +94,6 @@ def _policy(source: str | Path) -> "Policy":
 @lru_cache(maxsize=8)
 def _loaded(file: Path, modified: int) -> "Policy":
     """A sweep plays one policy thousands of times."""
-    from planner_exec.policy import Policy
+    from planner_exec.core.policy import Policy
 
     return Policy.load(file)

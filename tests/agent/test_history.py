@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 
 from planner_exec import Agent, Budget
-from planner_exec.agent import history
+from planner_exec.agent.baselines import history
 from support import LAB_PLANS, play, requests, scripted
 
 LONG = Budget(turns=30)

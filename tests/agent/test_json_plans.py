@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from planner_exec import Agent, Budget, InputError, Parameter, Task, Tool, View, playtest
-from planner_exec.agent.plan.model import RECALL, SOLVE, Reference, Rewrite
-from planner_exec.agent.plan.parsing import parse_plan
-from planner_exec.agent.plan.schema import MOST_STEPS, plan_schema
-from planner_exec.environment import Contraption
+from planner_exec.agent.plans.model import RECALL, SOLVE, Reference, Rewrite
+from planner_exec.agent.plans.parsing import parse_plan
+from planner_exec.agent.plans.schema import MOST_STEPS, plan_schema
+from planner_exec.core.environment import GimmickView
 from planner_exec.worlds.escape.rules import TOOLS
 from support import actions, prompts, reaction, requests, stage, thing
 from support.dial import vault
@@ -23,7 +23,7 @@ GAME = View(
     (Tool("examine_new"),),
     ("coin", *NAMES),
     ("slot", "safe", *NAMES),
-    gimmicks=(Contraption("safe", "dial", View("", ())),),
+    gimmicks=(GimmickView("safe", "dial", View("", ())),),
 )
 EMPTY_HANDED = View("", TOOLS, visible=("slot",))
 FUNCTIONS = View(

@@ -3,7 +3,7 @@ import pytest
 from planner_exec import Budget, Environment, Outcome, Parameter, Tool, View, generate_stage
 from planner_exec.agent.context import ContextVariables
 from planner_exec.agent.memory import Memory
-from planner_exec.agent.plan.model import Rewrite
+from planner_exec.agent.plans.model import Rewrite
 from planner_exec.models.tokens import count
 from planner_exec.trace.events import Step
 from planner_exec.worlds.escape.engine import EscapeGame

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from planner_exec import Agent, Budget, InputError, Run, guard
+from planner_exec import Agent, Budget, InputError, Run
+from planner_exec.core import guard
 from support import calling, play, prompts, requests
 from support.dial import Dial, vault
 

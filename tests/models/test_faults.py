@@ -12,8 +12,8 @@ from langchain_core.exceptions import ContextOverflowError, ModelRateLimitError
 from langchain_core.language_models.fake_chat_models import FakeListChatModel
 
 from planner_exec import Agent, generate_stage
+from planner_exec.core.usage import Usage
 from planner_exec.trace.events import Fault
-from planner_exec.usage import Usage
 from support import ROOT, mishaps
 from support.mishaps import status
 from support.server import HANG

@@ -12,8 +12,8 @@ from contextlib import ExitStack, suppress
 import pytest
 
 from planner_exec import Agent, Budget, Parameter, Tool, View
-from planner_exec.agent.plan.parsing import parse_plan
-from planner_exec.agent.plan.schema import plan_schema
+from planner_exec.agent.plans.parsing import parse_plan
+from planner_exec.agent.plans.schema import plan_schema
 from planner_exec.trace.events import Reply, Unparsed
 from support import requests
 

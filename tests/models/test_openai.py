@@ -9,12 +9,12 @@ from langchain_core.language_models.fake_chat_models import FakeListChatModel
 from langchain_openai import ChatOpenAI
 
 from planner_exec import Agent, Budget, load_stage
-from planner_exec.blocking import wait_for
-from planner_exec.messages import Message
+from planner_exec.core.blocking import wait_for
+from planner_exec.core.messages import Message
+from planner_exec.core.usage import Usage
 from planner_exec.models.base import Prompt, Question
 from planner_exec.models.naming import Access
 from planner_exec.trace.events import Reply
-from planner_exec.usage import Usage
 from planner_exec.worlds.escape.rules import TOOLS
 from support import mishaps
 

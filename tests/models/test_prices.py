@@ -1,8 +1,8 @@
 import genai_prices
 import pytest
 
+from planner_exec.core.usage import Usage
 from planner_exec.models.prices import pricing_for
-from planner_exec.usage import Usage
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ from langchain_core.language_models.fake_chat_models import FakeListChatModel
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
-from planner_exec import Agent, InputError, redaction
+from planner_exec import Agent, InputError
+from planner_exec.core import redaction
 from planner_exec.models.naming import Access
 from support import mishaps
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from planner_exec import Agent, load_stage
-from planner_exec.playtesting.blind import play_blind
+from planner_exec.playtesting.players.blind import play_blind
 from planner_exec.trace.events import Fault, Unparsed
 from planner_exec.worlds.escape.stage import Hint
 from support import DATA, act, reaction, stage, thing

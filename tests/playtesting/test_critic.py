@@ -4,12 +4,12 @@ import json
 import pytest
 
 from planner_exec import load_stage
-from planner_exec.messages import Message
+from planner_exec.core.messages import Message
+from planner_exec.core.usage import Usage
 from planner_exec.playtesting.critic import MAX_EDITS, criticise
-from planner_exec.playtesting.editing import states_answer
+from planner_exec.playtesting.critic.editing import states_answer
 from planner_exec.playtesting.results import Analysis, Encounter, Finding, PuzzleRecord
 from planner_exec.trace.events import Reply
-from planner_exec.usage import Usage
 from planner_exec.worlds.escape.checking import check
 from support import DATA, act, reaction, stage, thing
 from support.dial import Dial

@@ -2,9 +2,9 @@ from string import Formatter
 
 import pytest
 
-from planner_exec.playtesting.finding_texts import TEXTS
-from planner_exec.playtesting.findings import findings
-from planner_exec.text import is_japanese
+from planner_exec.core.text import is_japanese
+from planner_exec.playtesting.analysis.finding_texts import TEXTS
+from planner_exec.playtesting.analysis.findings import findings
 from support import act, reaction, stage, thing
 from support.yard import (
     HINT,

@@ -3,12 +3,12 @@ from pathlib import Path
 import pytest
 
 from planner_exec import Budget, InputError, Run, load_stage
-from planner_exec.job import Job
-from planner_exec.playtesting import testers
-from planner_exec.playtesting.assisting import Assistant
-from planner_exec.playtesting.blind import play_blind
-from planner_exec.playtesting.personas import PERSONAS, Persona, find_persona
-from planner_exec.sweep.playing import Sweep
+from planner_exec.agent.job import Job
+from planner_exec.evaluation.sweep import Sweep
+from planner_exec.playtesting.players import testers
+from planner_exec.playtesting.players.assisting import Assistant
+from planner_exec.playtesting.players.blind import play_blind
+from planner_exec.playtesting.players.personas import PERSONAS, Persona, find_persona
 from planner_exec.trace.events import Unparsed
 from planner_exec.worlds import open_world
 from support import LAB_PLANS, act, actions, prompts, reaction, requests, scripted, stage, thing
@@ -21,7 +21,7 @@ def run(persona, *replies, world=LAB, **options):
     model = {"model": scripted(*replies)} if replies else {}
     setup = testers.tester(persona, Assistant(world), **model, **options)
     sweep = Sweep(Budget())
-    [played] = sweep.play(sweep.book([Job(setup, open_world(world), 0)]))
+    [played] = sweep.play(sweep.schedule([Job(setup, open_world(world), 0)]))
     return played
 
 

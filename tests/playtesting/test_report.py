@@ -11,8 +11,10 @@ import yaml
 from markdown_it import MarkdownIt
 
 from planner_exec import load_stage
-from planner_exec.environment import Outcome, View
-from planner_exec.messages import Message
+from planner_exec.agent.results.run import Run
+from planner_exec.core.environment import Outcome, View
+from planner_exec.core.messages import Message
+from planner_exec.core.usage import Usage
 from planner_exec.playtesting.report import frames, html_report, json_report, markdown_report
 from planner_exec.playtesting.results import (
     Analysis,
@@ -26,9 +28,7 @@ from planner_exec.playtesting.results import (
     SharedMistake,
     Unread,
 )
-from planner_exec.reports.run import Run
 from planner_exec.trace.events import Assist, End, Fact, Reply, Request, Start, Step
-from planner_exec.usage import Usage
 from planner_exec.worlds.escape.checking import check
 from planner_exec.worlds.escape.stage import Hint
 from support import act, reaction, stage, thing
@@ -203,7 +203,7 @@ def test_both_languages_have_the_same_phrases():
         fields = {k: {f for _, f, _, _ in Formatter().parse(v) if f} for k, v in phrases.items()}
         return heads, fields
 
-    source = files("planner_exec.playtesting") / "templates" / "report.yaml"
+    source = files("planner_exec.playtesting.report") / "templates" / "report.yaml"
     wording = yaml.safe_load(source.read_text(encoding="utf-8"))
     assert shape(wording["en"]) == shape(wording["ja"])
 

@@ -101,6 +101,8 @@ def _arguments(thing):
     """Each as [name, kind, whether it is required]."""
     if not callable(thing):
         return []
+    if fields := getattr(thing, "model_fields", None):  # its signature is built only on first use
+        return [[name, "KEYWORD_ONLY", field.is_required()] for name, field in fields.items()]
     parameters = inspect.signature(thing).parameters.values()
     return [
         [p.name, p.kind.name, p.default is p.empty and "VAR" not in p.kind.name] for p in parameters

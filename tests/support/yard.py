@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from planner_exec import Action
-from planner_exec.messages import Message
+from planner_exec.agent.results.run import Run
+from planner_exec.core.messages import Message
+from planner_exec.core.usage import Usage
 from planner_exec.playtesting.analysis import analyse
-from planner_exec.reports.run import Run
 from planner_exec.trace.events import Assist, End, Request, Start, Step
-from planner_exec.usage import Usage
 from planner_exec.worlds.escape.checking import check
 from planner_exec.worlds.escape.engine import EscapeGame
 from support import act, reaction, stage, thing
@@ -53,8 +53,8 @@ def run_of(world, *turns, model="model", prompt=None, end="gave_up"):
             text = " ".join(step.outcome.text for step in steps) if prompt is None else prompt
             events.append(Request(number, "planner", model, (Message("user", text),), (), Usage()))
         for move in turn:
-            action, *motive = move if isinstance(move, tuple) else (move,)
-            steps.append(Step(len(steps) + 1, number, action, game.step(action), "", *motive))
+            action, *attribution = move if isinstance(move, tuple) else (move,)
+            steps.append(Step(len(steps) + 1, number, action, game.step(action), "", *attribution))
             events.append(steps[-1])
     return Run([*events, End("won" if game.state.won else end)], Path())
 

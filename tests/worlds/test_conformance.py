@@ -14,9 +14,9 @@ from planner_exec import (
     Tool,
     View,
     check_gimmick,
-    guard,
     load_stage,
 )
+from planner_exec.core import guard
 from planner_exec.worlds.escape.loading import bundled_stages
 from planner_exec.worlds.escape.machine import configure
 

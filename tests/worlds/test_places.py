@@ -1,6 +1,6 @@
 import pytest
 
-from planner_exec.environment import Environment, Outcome, Parameter, Tool, View
+from planner_exec.core.environment import Environment, Outcome, Parameter, Tool, View
 from planner_exec.worlds import open_world
 from planner_exec.worlds.places import LINE_CHARACTERS, LONG_STAY, with_place_notes
 from support import act, actions, play, prompts

@@ -6,8 +6,8 @@ import pytest
 from langchain_core.tools import tool
 
 from planner_exec import Budget, InputError, Run, Task, compare
-from planner_exec.notation import signature
-from planner_exec.worlds.functions import parameters_of
+from planner_exec.core.notation import signature
+from planner_exec.worlds.tools.functions import parameters_of
 from support import actions, calling, play, prompts, scripted
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, pairwise
 
+from planner_exec.core.text import is_japanese, name_key, sentences, terms
 from planner_exec.models.tokens import count
-from planner_exec.text import is_japanese, name_key, sentences, terms
 from planner_exec.trace.events import Fact
 
 _POSTINGS_READ = 24  # a word that is in more notes than this says little about any of them

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from planner_exec.environment import Action, Tool, View
-from planner_exec.notation import abridged, listed, quoted
+from planner_exec.core.environment import Action, Tool, View
+from planner_exec.core.notation import abridged, listed, quoted
 from planner_exec.trace.events import Step
 
 

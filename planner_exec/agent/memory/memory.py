@@ -10,11 +10,11 @@ from planner_exec.agent.memory.archive import Note, chunks
 from planner_exec.agent.memory.failures import Failures
 from planner_exec.agent.memory.notebook import Notebook
 from planner_exec.agent.memory.selection import HITS_PER_NAME, NAMES_SEARCHED, Selection
-from planner_exec.agent.plan.model import Rewrite
-from planner_exec.environment import View
+from planner_exec.agent.plans.model import Rewrite
+from planner_exec.core.environment import View
+from planner_exec.core.notation import abridged
+from planner_exec.core.text import one_line
 from planner_exec.models.tokens import count
-from planner_exec.notation import abridged
-from planner_exec.text import one_line
 from planner_exec.trace.events import Fact, Step
 
 _HITS_PER_RECALL = 4

@@ -12,12 +12,12 @@ from dataclasses import replace
 from itertools import product
 
 from planner_exec.agent.memory.archive import Archive, Note, chunks
-from planner_exec.agent.plan.model import Rewrite
+from planner_exec.agent.plans.model import Rewrite
 from planner_exec.agent.progress import is_a_look
-from planner_exec.environment import Outcome, View
+from planner_exec.core.environment import Outcome, View
+from planner_exec.core.notation import abridged
+from planner_exec.core.text import one_line, sentences, terms
 from planner_exec.models.tokens import count
-from planner_exec.notation import abridged
-from planner_exec.text import one_line, sentences, terms
 from planner_exec.trace.events import Fact, Step
 
 _WORDS_A_REWRITE_KEEPS = 2

@@ -7,8 +7,8 @@ from itertools import chain, groupby, islice, zip_longest
 from planner_exec.agent.context import fact_text
 from planner_exec.agent.memory.archive import Note, chunks, wording
 from planner_exec.agent.memory.notebook import Notebook
+from planner_exec.core.text import terms
 from planner_exec.models.tokens import count
-from planner_exec.text import terms
 from planner_exec.trace.events import Fact
 
 HITS_PER_NAME = 2

@@ -9,9 +9,9 @@ from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.runnables import Runnable
 
+from planner_exec.core.notation import SUMMARISE, listed, quoted, written
 from planner_exec.models.offline.policy import next_actions
 from planner_exec.models.offline.reading import Situation, read_situation
-from planner_exec.notation import SUMMARISE, listed, quoted, written
 
 
 class OfflinePlayer(BaseChatModel):

@@ -6,10 +6,10 @@ from hashlib import blake2b
 from itertools import combinations, product
 from random import Random
 
-from planner_exec.environment import Action
-from planner_exec.models.offline.fiddling import Parameters, random_move
+from planner_exec.core.environment import Action
+from planner_exec.core.text import terms
+from planner_exec.models.offline.random_moves import Parameters, random_move
 from planner_exec.models.offline.reading import Situation
-from planner_exec.text import terms
 
 BATCH = 8
 _ROOM_TOOLS = ("examine", "use_item", "combine_item")

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
-from planner_exec.environment import Action
-from planner_exec.notation import CHANGES, FAILED, FAILED_THIS_TIME, GIMMICK_OVER
+from planner_exec.core.environment import Action
+from planner_exec.core.notation import CHANGES, FAILED, FAILED_THIS_TIME, GIMMICK_OVER
 
 _STRING = r'"(?:\\.|[^"\\])*"'
 _NAME = re.compile(rf'{_STRING}|[^,|\s"][^,|]*')

@@ -3,8 +3,8 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-from planner_exec.environment import Environment
-from planner_exec.errors import InputError, WorldFailed, needing_extra
+from planner_exec.core.environment import Environment
+from planner_exec.core.errors import InputError, WorldFailed, needing_extra
 from planner_exec.worlds.adventure.game import Adventure
 from planner_exec.worlds.places import PlaceNotes
 

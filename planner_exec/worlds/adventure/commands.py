@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from planner_exec.text import one_line
+from planner_exec.core.text import one_line
 
 MAX_LENGTH = 120
 

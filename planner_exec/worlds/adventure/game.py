@@ -5,9 +5,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from planner_exec.environment import Action, Environment, Outcome, Parameter, Tool, View
-from planner_exec.errors import WorldFailed
-from planner_exec.text import one_line
+from planner_exec.core.environment import Action, Environment, Outcome, Parameter, Tool, View
+from planner_exec.core.errors import WorldFailed
+from planner_exec.core.text import one_line
 from planner_exec.worlds.adventure.commands import Dictionary, direction
 from planner_exec.worlds.adventure.engines import Scene
 from planner_exec.worlds.adventure.process import EngineProcess

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from threading import Event, Timer
 from typing import IO, Any, cast
 
-from planner_exec.errors import WorldFailed
-from planner_exec.text import one_line
+from planner_exec.core.errors import WorldFailed
+from planner_exec.core.text import one_line
 
 
 class EngineProcess:

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from planner_exec.environment import (
+from planner_exec.core.environment import (
     Action,
-    Contraption,
     Environment,
+    GimmickView,
     Outcome,
     Specialist,
     Tool,
     View,
 )
-from planner_exec.errors import WorldFailed
-from planner_exec.guard import PluginFault
-from planner_exec.text import find_name
+from planner_exec.core.errors import WorldFailed
+from planner_exec.core.guard import PluginFault
+from planner_exec.core.text import find_name
 from planner_exec.worlds.escape.machine import Machine, configure
 from planner_exec.worlds.escape.rules import FAIL, SOLVE, TOOLS, Rules
 from planner_exec.worlds.escape.stage import Stage
@@ -61,13 +61,13 @@ class EscapeGame(Environment):
             macros=(_EXAMINE_NEW,),
             inventory=self.state.inventory,
             visible=self.state.visible,
-            gimmicks=self._contraptions(),
+            gimmicks=self._gimmicks_in_view(),
         )
 
     def step(self, action: Action) -> Outcome:
-        for contraption in self._contraptions():
-            if (inner := contraption.inner(action)) and not self.state.won:
-                return self._operate(contraption, inner)
+        for gimmick in self._gimmicks_in_view():
+            if (inner := gimmick.inner(action)) and not self.state.won:
+                return self._operate(gimmick, inner)
         view = self.view()
         if view.tool(action.tool) is None:
             return Outcome(False, self._rules.bad_action(view.with_gimmick_tools().tools))
@@ -105,9 +105,9 @@ class EscapeGame(Environment):
         for machine in self._machines.values():
             machine.close()
 
-    def _contraptions(self) -> tuple[Contraption, ...]:
+    def _gimmicks_in_view(self) -> tuple[GimmickView, ...]:
         return tuple(
-            Contraption(
+            GimmickView(
                 name,
                 machine.gimmick.kind,
                 machine.view,
@@ -118,15 +118,15 @@ class EscapeGame(Environment):
             if name in self.state.visible and name not in self.state.solved
         )
 
-    def _operate(self, contraption: Contraption, action: Action) -> Outcome:
-        if contraption.lacks:
-            return Outcome(False, contraption.lacks)
-        machine = self._machines[contraption.name]
+    def _operate(self, gimmick: GimmickView, action: Action) -> Outcome:
+        if gimmick.lacks:
+            return Outcome(False, gimmick.lacks)
+        machine = self._machines[gimmick.name]
         outcome = machine.step(action)
         if not (outcome.won or machine.ruined):
             # What a mechanism gains or reveals is its own affair, not the room's.
             return Outcome(outcome.ok, outcome.text, outcome.value)
-        ending = Action(SOLVE if outcome.won else FAIL, (contraption.name,))
+        ending = Action(SOLVE if outcome.won else FAIL, (gimmick.name,))
         self.state, effect = self._rules.apply(self.state, ending)
         text = self._rules.joined(outcome.text, effect.text)
         return replace(effect, ok=outcome.ok or outcome.won, text=text, value=outcome.value)

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from planner_exec.environment import Action, Environment, Outcome, Parameter, View
-from planner_exec.errors import InputError
-from planner_exec.gimmick import Gimmick
-from planner_exec.guard import PluginFault, guarded
-from planner_exec.notation import signature
-from planner_exec.text import find_name, name_key
+from planner_exec.core.environment import Action, Environment, Outcome, Parameter, View
+from planner_exec.core.errors import InputError
+from planner_exec.core.gimmick import Gimmick
+from planner_exec.core.guard import PluginFault, guarded
+from planner_exec.core.notation import signature
+from planner_exec.core.text import find_name, name_key
 from planner_exec.worlds.escape.stage import StageObject
 from planner_exec.worlds.plugins import explained, find_gimmick
 

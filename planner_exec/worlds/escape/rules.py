@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from planner_exec.environment import Action, Outcome, Parameter, Tool
-from planner_exec.notation import signature
-from planner_exec.text import find_name
+from planner_exec.core.environment import Action, Outcome, Parameter, Tool
+from planner_exec.core.notation import signature
+from planner_exec.core.text import find_name
 from planner_exec.worlds.escape.phrases import PHRASES
 from planner_exec.worlds.escape.stage import (
     GOAL,

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, model_validator
 
-from planner_exec.errors import InputError
-from planner_exec.gimmick import Gimmick
-from planner_exec.text import is_japanese
+from planner_exec.core.errors import InputError
+from planner_exec.core.gimmick import Gimmick
+from planner_exec.core.text import is_japanese
 
 FORMAT_VERSION = 1
 GOAL = "goal"

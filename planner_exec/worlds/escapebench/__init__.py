@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from planner_exec.environment import Environment
-from planner_exec.errors import InputError
+from planner_exec.core.environment import Environment
+from planner_exec.core.errors import InputError
 from planner_exec.worlds.escapebench.engine import EscapeBenchGame
 from planner_exec.worlds.escapebench.loading import load_game
 from planner_exec.worlds.places import with_place_notes

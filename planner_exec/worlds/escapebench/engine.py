@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from planner_exec.environment import Action, Environment, Outcome, Parameter, Tool, View
-from planner_exec.notation import listed, signature
-from planner_exec.text import one_line
+from planner_exec.core.environment import Action, Environment, Outcome, Parameter, Tool, View
+from planner_exec.core.notation import listed, signature
+from planner_exec.core.text import one_line
 from planner_exec.worlds.escapebench.game import Game, ItemState, ToolState
 from planner_exec.worlds.escapebench.rules import Play, Refused, Thing
 

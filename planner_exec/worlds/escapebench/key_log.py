@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from planner_exec.environment import Action, Environment
-from planner_exec.errors import InputError
-from planner_exec.text import find_name
+from planner_exec.core.environment import Action, Environment
+from planner_exec.core.errors import InputError
+from planner_exec.core.text import find_name
 from planner_exec.worlds.escape.loading.decoding import decode
 from planner_exec.worlds.escape.loading.tree import excerpt, fault
 from planner_exec.worlds.escapebench.engine import EscapeBenchGame

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from planner_exec.errors import InputError, nearest
-from planner_exec.text import find_name, name_key
+from planner_exec.core.errors import InputError, nearest
+from planner_exec.core.text import find_name, name_key
 from planner_exec.worlds.escape.loading.files import read
 from planner_exec.worlds.escape.loading.fitting import fit
 from planner_exec.worlds.escape.loading.tree import Entries, fault

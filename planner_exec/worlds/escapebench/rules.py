@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import Generic, NoReturn, TypeVar
 
-from planner_exec.text import find_name, name_key
+from planner_exec.core.text import find_name, name_key
 from planner_exec.worlds.escapebench.game import Game, ItemState, Scene, ToolState, Transition
 from planner_exec.worlds.escapebench.script import Trigger, Wait
 

@@ -1,6 +1,6 @@
 """The Model Context Protocol, both ways. The SDK is imported only on use."""
 
-from planner_exec.errors import InputError
+from planner_exec.core.errors import InputError
 from planner_exec.worlds.mcp.task import McpTask
 
 __all__ = ["McpTask", "open_server"]

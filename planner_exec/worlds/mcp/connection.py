@@ -14,8 +14,8 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 from mcp import Client, StdioServerParameters, stdio_client, types
 from mcp.shared.exceptions import ConnectionClosedError, RequestTimeoutError
 
-from planner_exec.errors import WorldFailed
-from planner_exec.text import one_line
+from planner_exec.core.errors import WorldFailed
+from planner_exec.core.text import one_line
 
 SECONDS_TO_START = 30.0
 SECONDS_TO_SHOW_LIFE = 5.0

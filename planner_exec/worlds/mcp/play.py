@@ -4,9 +4,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from planner_exec.environment import Action, Environment, Outcome, Tool, View
-from planner_exec.errors import WorldFailed, unknown
-from planner_exec.notation import GIMMICK_OVER, description, listed, observation, signature, written
+from planner_exec.core.environment import Action, Environment, Outcome, Tool, View
+from planner_exec.core.errors import WorldFailed, unknown
+from planner_exec.core.notation import (
+    GIMMICK_OVER,
+    description,
+    listed,
+    observation,
+    signature,
+    written,
+)
 from planner_exec.trace.events import End, Step
 from planner_exec.trace.writing import Trace
 

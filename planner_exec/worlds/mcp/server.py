@@ -13,8 +13,8 @@ from mcp.server.stdio import stdio_server
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
-from planner_exec.environment import Tool
-from planner_exec.messages import tool_schema
+from planner_exec.core.environment import Tool
+from planner_exec.core.messages import tool_schema
 from planner_exec.worlds.mcp.play import Play
 
 Context = ServerRequestContext[Any, Any]

@@ -6,11 +6,11 @@ import shlex
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from planner_exec.environment import Tool
-from planner_exec.errors import InputError, needing_extra
-from planner_exec.text import one_line
-from planner_exec.worlds.functions import Function, parameters_of
-from planner_exec.worlds.task import Task
+from planner_exec.core.environment import Tool
+from planner_exec.core.errors import InputError, needing_extra
+from planner_exec.core.text import one_line
+from planner_exec.worlds.tools.functions import Function, parameters_of
+from planner_exec.worlds.tools.task import Task
 
 if TYPE_CHECKING:
     from mcp import types

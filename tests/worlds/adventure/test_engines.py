@@ -10,8 +10,8 @@ import pytest
 
 from planner_exec import Agent
 from planner_exec.agent.strategies import STRATEGIES
-from planner_exec.errors import WorldFailed
-from planner_exec.notation import SUMMARISE
+from planner_exec.core.errors import WorldFailed
+from planner_exec.core.notation import SUMMARISE
 from planner_exec.worlds import open_world
 from planner_exec.worlds.adventure.game import Adventure
 from support import act, calling, play, prompts, requests, scripted

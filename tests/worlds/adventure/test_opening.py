@@ -1,6 +1,6 @@
 import pytest
 
-from planner_exec.errors import InputError
+from planner_exec.core.errors import InputError
 from planner_exec.worlds import adventure, open_world
 
 HEADER = bytes([8]).ljust(64, b"\0")

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from planner_exec.errors import WorldFailed
+from planner_exec.core.errors import WorldFailed
 from planner_exec.worlds.adventure.process import EngineProcess
 
 SAYS_ITS_PID = "import os, sys, time; input(); print(os.getpid(), flush=True); input(); "

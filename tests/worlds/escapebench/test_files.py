@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from planner_exec.errors import InputError
+from planner_exec.core.errors import InputError
 from planner_exec.worlds import open_world
 from support import DATA
 

@@ -3,7 +3,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from planner_exec import Environment, Outcome, Parameter, Tool, View
-from planner_exec.errors import WorldFailed
+from planner_exec.core.errors import WorldFailed
 from planner_exec.trace.events import End, Start
 from planner_exec.trace.writing import Trace
 from planner_exec.worlds import open_world

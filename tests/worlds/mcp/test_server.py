@@ -8,7 +8,7 @@ import anyio
 import pytest
 from mcp import Client, StdioServerParameters, stdio_client
 
-from planner_exec.reports.run import Run
+from planner_exec.agent.results.run import Run
 from planner_exec.trace.reading import read_trace
 from support import DATA, reaction, thing
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from planner_exec import Parameter
-from planner_exec.errors import WorldFailed
+from planner_exec.core.errors import WorldFailed
 from planner_exec.trace.events import End, Step
 from planner_exec.trace.reading import read_trace
 from planner_exec.worlds.mcp import McpTask, connection, open_server

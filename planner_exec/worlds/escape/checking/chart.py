@@ -9,8 +9,8 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 import networkx as nx
 
-from planner_exec.environment import Action
-from planner_exec.text import one_line, printable
+from planner_exec.core.environment import Action
+from planner_exec.core.text import one_line, printable
 from planner_exec.worlds.escape.rules import SOLVE
 
 _FILLS = {"examine": "#eef1f4", "use_item": "#dcebfb", "combine_item": "#fdf0d5"}

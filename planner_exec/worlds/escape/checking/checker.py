@@ -4,8 +4,8 @@ from contextlib import suppress
 from os import PathLike
 from typing import NamedTuple
 
-from planner_exec.errors import InputError
-from planner_exec.notation import written
+from planner_exec.core.errors import InputError
+from planner_exec.core.notation import written
 from planner_exec.worlds.escape.checking.definitions import dangling, described, duplicates
 from planner_exec.worlds.escape.checking.gimmicks import try_gimmicks
 from planner_exec.worlds.escape.checking.moves import Move, members

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 
-from planner_exec.errors import nearest
-from planner_exec.notation import written
-from planner_exec.text import name_key
+from planner_exec.core.errors import nearest
+from planner_exec.core.notation import written
+from planner_exec.core.text import name_key
 from planner_exec.worlds.escape.checking.moves import Fact, members
 from planner_exec.worlds.escape.checking.puzzle import Puzzle
 from planner_exec.worlds.escape.checking.verdict import Problem, some

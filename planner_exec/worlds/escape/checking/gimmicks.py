@@ -4,10 +4,10 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import NamedTuple, TypeVar
 
-from planner_exec.environment import Action
-from planner_exec.errors import InputError
-from planner_exec.guard import PluginFault
-from planner_exec.notation import written
+from planner_exec.core.environment import Action
+from planner_exec.core.errors import InputError
+from planner_exec.core.guard import PluginFault
+from planner_exec.core.notation import written
 from planner_exec.worlds.escape.machine import Machine, configure
 from planner_exec.worlds.escape.rules import Rules
 from planner_exec.worlds.escape.stage import Stage

@@ -10,7 +10,7 @@ from functools import reduce
 from operator import or_
 from typing import Literal, NamedTuple
 
-from planner_exec.environment import Action
+from planner_exec.core.environment import Action
 from planner_exec.worlds.escape.rules import FAIL, SOLVE, Rules, live_reactions
 from planner_exec.worlds.escape.stage import GOAL, Attachment, Combination, Effects, StageObject
 

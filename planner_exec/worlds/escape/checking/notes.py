@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from planner_exec.environment import Action
-from planner_exec.notation import written
-from planner_exec.text import find_name, name_key
+from planner_exec.core.environment import Action
+from planner_exec.core.notation import written
+from planner_exec.core.text import find_name, name_key
 from planner_exec.worlds.escape.checking.definitions import defined_names, suggestion
 from planner_exec.worlds.escape.checking.puzzle import Puzzle
 from planner_exec.worlds.escape.checking.verdict import Problem

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import networkx as nx
 
-from planner_exec.notation import written
+from planner_exec.core.notation import written
 from planner_exec.worlds.escape.checking.definitions import defined_names, described, suggestion
 from planner_exec.worlds.escape.checking.moves import Fact, Move, members, union
 from planner_exec.worlds.escape.checking.puzzle import Puzzle

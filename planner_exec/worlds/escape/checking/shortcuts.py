@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from planner_exec.environment import Action
-from planner_exec.notation import written
+from planner_exec.core.environment import Action
+from planner_exec.core.notation import written
 from planner_exec.worlds.escape.checking.moves import Move, members, union
 from planner_exec.worlds.escape.checking.puzzle import Puzzle
 from planner_exec.worlds.escape.checking.verdict import Problem, some

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from planner_exec.environment import Action
-from planner_exec.notation import written
-from planner_exec.text import one_line, printable
+from planner_exec.core.environment import Action
+from planner_exec.core.notation import written
+from planner_exec.core.text import one_line, printable
 from planner_exec.worlds.escape.checking.dependencies import dependency_graph
 from planner_exec.worlds.escape.stage import Stage
 

@@ -3,7 +3,7 @@
 from math import ceil
 from typing import get_args
 
-from planner_exec.errors import InputError, unknown
+from planner_exec.core.errors import InputError, unknown
 from planner_exec.worlds.escape.generating.dice import Dice
 from planner_exec.worlds.escape.generating.puzzles import AreaDraft, Choice
 from planner_exec.worlds.escape.generating.wording import Language, Names, load_wording

@@ -7,8 +7,8 @@ import re
 from os import PathLike
 from pathlib import Path
 
-from planner_exec.errors import InputError
-from planner_exec.text import printable
+from planner_exec.core.errors import InputError
+from planner_exec.core.text import printable
 from planner_exec.worlds.escape.loading.attachments import with_files_read
 from planner_exec.worlds.escape.loading.files import (
     COMBINATIONS,

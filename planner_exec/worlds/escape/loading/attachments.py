@@ -4,8 +4,8 @@ import os
 from functools import partial
 from pathlib import Path
 
-from planner_exec.errors import InputError
-from planner_exec.guard import PluginFault, guarded
+from planner_exec.core.errors import InputError
+from planner_exec.core.guard import PluginFault, guarded
 from planner_exec.worlds.escape.stage import Stage, StageObject
 from planner_exec.worlds.plugins import explained, find_gimmick, installed_kinds
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 
-from planner_exec.errors import InputError, unknown
+from planner_exec.core.errors import InputError, unknown
 from planner_exec.worlds.escape.loading.decoding import decode
 from planner_exec.worlds.escape.loading.json_syntax import read_json
 from planner_exec.worlds.escape.loading.limits import (

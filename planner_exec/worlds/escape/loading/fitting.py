@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from planner_exec.errors import InputError, unknown
+from planner_exec.core.errors import InputError, unknown
 from planner_exec.worlds.escape.loading.slips import remedy_for
 from planner_exec.worlds.escape.loading.spelling import clean_name, clean_prose, folded
 from planner_exec.worlds.escape.loading.tree import Bare, Entries, Node, excerpt

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from planner_exec.text import name_key, one_line
+from planner_exec.core.text import name_key, one_line
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _OTHER_WIDTH = re.compile("[\uff01-\uffee]+")

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from planner_exec.errors import InputError
-from planner_exec.text import one_line, printable
+from planner_exec.core.errors import InputError
+from planner_exec.core.text import one_line, printable
 
 
 class Bare(str):

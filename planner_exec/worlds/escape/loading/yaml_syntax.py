@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from planner_exec.errors import InputError
+from planner_exec.core.errors import InputError
 from planner_exec.worlds.escape.loading.limits import TOO_DEEP, Tally
 from planner_exec.worlds.escape.loading.slips import remedy_for
 from planner_exec.worlds.escape.loading.tree import Bare, Entries, Node, excerpt, fault

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from planner_exec.errors import InputError
+from planner_exec.core.errors import InputError
 from planner_exec.worlds.escape.checking import check
 from planner_exec.worlds.escape.checking.dependencies import dependency_graph
 from support import act, reaction, stage, thing
@@ -50,7 +50,7 @@ def test_alternatives_do_not_multiply_the_states():
 
 
 def test_copies_of_one_item_do_not_multiply_the_states():
-    purses = [thing(f"purse {n}", reaction("", "coin")) for n in range(40)]
+    purses = [thing(f"shared_account {n}", reaction("", "coin")) for n in range(40)]
     slots = [thing(f"slot {n}", reaction("coin", id=f"paid {n}")) for n in range(40)]
     door = thing("door", reaction("", "goal", requires=[f"paid {n}" for n in range(40)]))
     verdict = check(stage(*purses, *slots, door), max_states=500)

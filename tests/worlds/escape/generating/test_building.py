@@ -3,8 +3,8 @@ from itertools import combinations
 
 import pytest
 
-from planner_exec.errors import InputError
-from planner_exec.text import name_key
+from planner_exec.core.errors import InputError
+from planner_exec.core.text import name_key
 from planner_exec.worlds.escape.checking import check
 from planner_exec.worlds.escape.generating import MAX_LENGTH, generate_stage
 from planner_exec.worlds.escape.generating.dice import Dice

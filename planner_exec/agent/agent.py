@@ -1,0 +1,145 @@
+"""The agent: a strategy, a model and a budget, put to work on a world."""
+
+from collections.abc import AsyncGenerator, Iterator, Mapping
+from contextlib import AbstractContextManager, aclosing
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from langgraph.checkpoint.base import BaseCheckpointSaver
+
+from planner_exec.agent.episode import Episode
+from planner_exec.agent.job import Job, Setup, earlier_run
+from planner_exec.agent.results.run import Run
+from planner_exec.agent.settings import Settings
+from planner_exec.agent.strategies import Graph
+from planner_exec.core import blocking
+from planner_exec.core.budget import Budget
+from planner_exec.models.cache import default_directory
+from planner_exec.models.naming import Access, ModelChoice
+from planner_exec.models.prices import Price
+from planner_exec.trace.events import Event
+from planner_exec.worlds import Playable, open_world
+
+Choice = str | PathLike[str]
+
+
+class Agent:
+    """Plays worlds and accounts for the cost. One agent can play many runs, even at once.
+
+    Args:
+        model: `offline`, `openai:NAME`, `relay:DIR`, or any LangChain chat model.
+        strategy: `planner`, or a baseline such as `full-history`.
+        budget: The limits of each run.
+        plan_format: `json` holds plans to a schema, for small local models. Baselines ignore it.
+        memory: Who shortens facts: nobody (`extractive`), the planner in its reply (`inline`),
+            or a call of its own (`model`, which is the default where `memory_model` is given).
+        memory_model: The model that distils and summarises, if not `model`.
+        memory_tokens: How much remembered text the planner is shown.
+        strong_model: Takes over from `model` while turns get nowhere.
+        specialist: Who plays gimmicks: `model`, an algorithm's name or a saved policy's path, for
+            all or by kind. Left out, its first algorithm does, then the model if that gives up.
+        base_url: Any server that speaks the OpenAI protocol. It serves every role.
+        timeout: Seconds that one request may take: 120, or a day for a relay.
+        max_output_tokens: The longest reply, reasoning included.
+        prices: Your own prices, by model name.
+        cache: The response cache's directory, True for the usual one, or False for none.
+            Left out, `openai:` models use the usual one and model objects none.
+        player: Who answers a relay, for reports to name.
+        out: The directory for traces.
+        checkpointer: Any async LangGraph checkpointer. A run's thread is its trace's name.
+    """
+
+    def __init__(
+        self,
+        model: ModelChoice = "offline",
+        *,
+        strategy: str = "planner",
+        budget: Budget | None = None,
+        plan_format: str = Settings.plan_format,
+        memory: str | None = None,
+        memory_model: ModelChoice | None = None,
+        memory_tokens: int = Settings.memory_tokens,
+        strong_model: ModelChoice | None = None,
+        specialist: Choice | Mapping[str, Choice] | None = None,
+        base_url: str | None = None,
+        timeout: float | None = None,
+        max_output_tokens: int = Settings.max_output_tokens,
+        prices: Mapping[str, Price] | None = None,
+        cache: bool | str | PathLike[str] | None = None,
+        player: str | None = None,
+        out: str | PathLike[str] = "runs",
+        checkpointer: BaseCheckpointSaver[Any] | None = None,
+    ) -> None:
+        roles = {"main": model, "memory": memory_model, "strong": strong_model}
+        by_kind = specialist if isinstance(specialist, Mapping) else {"": specialist}
+        directory = Path(cache) if isinstance(cache, str | PathLike) else default_directory()
+        self._setup = Setup(
+            strategy=strategy,
+            choices={role: choice for role, choice in roles.items() if choice is not None},
+            access=Access(
+                base_url=base_url,
+                timeout=timeout,
+                prices=prices or {},
+                player=player,
+                cache_objects=bool(cache),
+            ),
+            settings=Settings(
+                budget=budget or Budget(),
+                max_output_tokens=max_output_tokens,
+                plan_format=plan_format,
+                memory=memory or (Settings.memory if memory_model is None else "model"),
+                memory_tokens=memory_tokens,
+                specialists={kind: fspath(choice) for kind, choice in by_kind.items() if choice},
+            ),
+            cache=None if cache is False else directory,
+            out=Path(out),
+            checkpointer=checkpointer,
+        )
+        self.strategy = strategy
+        self.graph: Graph = self._setup.graph
+        self._setup.open_models(seed=0)  # so that bad settings fail here, not in a sweep's middle
+
+    def run(self, stage: Playable, *, seed: int = 0, resume: bool = False) -> Run:
+        """Play a stage, given by name, path or object, or any other `Environment`.
+
+        `resume` goes on from the latest trace of the same run in `out`, if there is one.
+        """
+        return blocking.wait_for(self.arun(stage, seed=seed, resume=resume))
+
+    async def arun(self, stage: Playable, *, seed: int = 0, resume: bool = False) -> Run:
+        *_, run = [event async for event in self.astream(stage, seed=seed, resume=resume)]
+        assert isinstance(run, Run)
+        return run
+
+    def stream(
+        self, stage: Playable, *, seed: int = 0, resume: bool = False
+    ) -> Iterator[Event | Run]:
+        """Each event of the trace as it happens, and last of all the `Run`."""
+        return blocking.iterate(self.astream(stage, seed=seed, resume=resume))
+
+    async def astream(
+        self, stage: Playable, *, seed: int = 0, resume: bool = False
+    ) -> AsyncGenerator[Event | Run, None]:
+        job = Job(self._setup, open_world(stage), seed)
+        path = job.path(resume)
+        if (earlier := earlier_run(path)) and job.has_finished(earlier):
+            job.world.close()
+            for recorded in (*earlier.events, earlier):
+                yield recorded
+            return
+        async with aclosing(job.events(path)) as events:
+            async for event in events:
+                yield event
+
+    def episode(
+        self, stage: Playable, *, seed: int = 0, resume: bool = False
+    ) -> AbstractContextManager[Episode]:
+        """The runtime context for driving `graph` yourself, or inside a graph of your own."""
+        job = Job(self._setup, open_world(stage), seed)
+        return job.episode(job.path(resume))
+
+
+def setup_for(**options: Any) -> Setup:
+    """`Agent`'s options as a sweep needs them."""
+    return Agent(**options)._setup

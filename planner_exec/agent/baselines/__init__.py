@@ -1,0 +1,1 @@
+"""The agents that the planner is measured against."""

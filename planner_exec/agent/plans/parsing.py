@@ -1,0 +1,137 @@
+"""A model's reply into a plan. Tolerant of form, and never silent about what it leaves out."""
+
+import re
+
+from planner_exec.agent.plans.calls import CallReader, plain
+from planner_exec.agent.plans.document import Document, Step, find_document
+from planner_exec.agent.plans.model import RECALL, Call, Plan, PlanStep, Rewrite, Unreadable
+from planner_exec.core.environment import View
+from planner_exec.core.notation import listed
+from planner_exec.core.text import one_line
+
+_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+_FENCE = re.compile(r"```\w*|[-=_*~]{3,}")
+_BULLET = re.compile(r"(?:[-+•・>]\s*|\*\s+)*")
+_NUMBER = re.compile(r"[*`]*(?:step\s*|#)?(\d{1,9})(?!\d)[\s*`]*[.):=]?[\s*`]*", re.IGNORECASE)
+_REWOO_LABEL = re.compile(r"(?:#|^)E(\d{1,9})[\s*`]*(?:=|:(?=\s*\w+[(\[]))[\s*`]*", re.IGNORECASE)
+_HEADING = re.compile(r"[*#\s]*(?:plan|steps|thought|reasoning)\**:\**\s*", re.IGNORECASE)
+_NOTE = re.compile(r"[*`]*note\s*\[?(?:s(\d{1,9}))?\]?[*`]*\s*:[*`]*\s*(?=\S)", re.IGNORECASE)
+_COMMENT = re.compile(
+    r"[)\]][\s*`]*(?://|#(?!E?\d))\s*(?:\[?s(\d{1,9})\b\]?(?:[ ,]+s\d+\b)*[\s:,]*)?"
+)
+_DROP = re.compile(r"[*`]*drop:?((?:[\s,]*s\d{1,9}\b)+)[*`.\s]*", re.IGNORECASE)
+
+
+def parse_plan(reply: str, view: View, *, cut_off: bool = False) -> Plan:
+    parser = _Parser(view)
+    parser.read(_THINKING.sub("", reply))
+    plan = parser.plan
+    if cut_off:
+        plan.problems.append("The reply reached the output limit and was cut off. Be brief.")
+    elif not (plan.steps or plan.recalls or plan.problems):
+        plan.problems.append("The reply holds no step, and the task is not finished.")
+    return plan
+
+
+def excerpt(text: str, length: int = 100) -> str:
+    line = one_line(text)
+    return line if len(line) <= length else f"{line[:length]}…"
+
+
+class _Parser:
+    def __init__(self, view: View) -> None:
+        self.plan = Plan()
+        self._calls = CallReader(view)
+        self._labels: set[int] = set()
+        self._last_label = 0
+
+    def read(self, reply: str) -> None:
+        try:
+            found = find_document(reply)
+        except Unreadable as reason:
+            self.plan.problems.append(f"Cannot read the JSON: {excerpt(str(reason), 200)}")
+            return
+        if found:
+            self._read_document(found.document)
+            lines = map(str.strip, found.around.splitlines())
+            prose = (line for line in lines if line and not _FENCE.fullmatch(line))
+            self.plan.remarks += [excerpt(line) for line in prose if not line.endswith(":")]
+        else:
+            for line in reply.splitlines():
+                self._read_line(line.strip())
+
+    def _read_document(self, document: Document) -> None:
+        self.plan.rewrites += [Rewrite(note.step, one_line(note.text)) for note in document.notes]
+        for label, step in enumerate(document.steps, 1):
+            try:
+                options = self._calls.read_values(step.tool, step.args)
+                reason = excerpt(step.reason or "", 200)
+                self._add(PlanStep(label, (*options,), _as_line(step), reason, step.clue))
+            except (Unreadable, RecursionError) as error:
+                self.plan.problems.append(f"Cannot read step {label}: {excerpt(str(error), 200)}")
+
+    def _read_line(self, line: str) -> None:
+        if not line or _FENCE.fullmatch(line):
+            return
+        bullet = _BULLET.match(plain(line))
+        assert bullet
+        label, body = _labelled(line[bullet.end() :])
+        if self._read_rewrite(body):
+            return
+        heading = _HEADING.match(plain(body))
+        body = body[heading.end() :] if heading else body
+        try:
+            if self._calls.starts_with_call(body):
+                self._add_line(label, body, self._calls.read(body))
+            elif options := self._calls.read_bare(body):
+                self._add_line(label, body, [options])
+            elif heading or body.startswith(("#", "//")) or plain(body).rstrip("*").endswith(":"):
+                return  # the model itself marked it as commentary
+            elif label is not None or self._calls.mentions_tool(body):
+                raise Unreadable("write it as tool(arguments)")
+            else:
+                self.plan.remarks.append(excerpt(line))
+        except Unreadable as reason:
+            self._last_label = label or self._last_label + 1
+            self.plan.problems.append(f"Cannot read `{excerpt(line)}`: {excerpt(str(reason), 200)}")
+
+    def _read_rewrite(self, body: str) -> bool:
+        if note := _NOTE.match(plain(body)):
+            step = int(note[1]) if note[1] else None
+            self.plan.rewrites.append(Rewrite(step, body[note.end() :]))
+        elif drop := _DROP.fullmatch(plain(body)):
+            self.plan.rewrites += [Rewrite(int(step), "") for step in re.findall(r"\d+", drop[1])]
+        else:
+            return False
+        return True
+
+    def _add_line(self, label: int | None, source: str, steps: list[list[Call]]) -> None:
+        comment = _COMMENT.search(plain(source))
+        clue = int(comment[1]) if comment and comment[1] else None
+        reason = excerpt(source[comment.end() :], 200) if comment else ""
+        label = self._last_label + 1 if label is None else label
+        # Steps that share a line share its label, which then names the last of them.
+        for options in steps:
+            self._add(PlanStep(label, tuple(options), excerpt(source), reason, clue))
+        self._last_label = label
+
+    def _add(self, step: PlanStep) -> None:
+        for reference in (r for call in step.options for r in call.references):
+            if reference.label not in self._labels:
+                raise Unreadable(f"#{reference.label} is not an earlier step of this plan")
+        if step.options[0].tool is RECALL:
+            self.plan.recalls += [c.args[0] for c in step.options if isinstance(c.args[0], str)]
+        else:
+            self.plan.steps.append(step)
+            self._labels.add(step.label)
+
+
+def _as_line(step: Step) -> str:
+    args = [*step.args.values()] if isinstance(step.args, dict) else step.args or []
+    return excerpt(f"{step.tool}({listed(args if isinstance(args, list) else [args])})")
+
+
+def _labelled(line: str) -> tuple[int | None, str]:
+    """ReWOO's `#E2 =` may follow prose or a list number, and then it is the label that counts."""
+    match = _REWOO_LABEL.search(plain(line)) or _NUMBER.match(plain(line))
+    return (int(match[1]), line[match.end() :]) if match else (None, line)

@@ -1,0 +1,1 @@
+"""What a run did and cost, worked out from its trace."""

@@ -1,0 +1,92 @@
+"""What a run would have cost with another model, or with full history. Nothing is spent on it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, takewhile
+
+from planner_exec.agent.prompts import tool_loop_opening
+from planner_exec.core.environment import View
+from planner_exec.core.messages import Message, ToolCall, compact_json
+from planner_exec.core.notation import observation
+from planner_exec.core.usage import Usage
+from planner_exec.models import tokens
+from planner_exec.models.prices import Pricing
+from planner_exec.trace.events import Event, Reply, Request, Step
+
+# OpenAI's documented prompt cache, taken as the model of every provider's.
+_SHORTEST_CACHED = 1024
+_CACHE_STEP = 128
+
+
+@dataclass(frozen=True)
+class Turn:
+    usage: Usage
+    repeated: int
+    """How many tokens at the start of the prompt the provider has seen before."""
+
+
+def recorded_turns(events: Iterable[Event]) -> Iterator[Turn]:
+    latest: dict[tuple[str, str], Request] = {}
+    for event in events:
+        if isinstance(event, Request):
+            request = event
+        elif isinstance(event, Reply):
+            earlier = (before for before in latest.values() if before.model == request.model)
+            shared = max((_shared_tokens(before, request) for before in earlier), default=0)
+            # Providers count in their own ways, so the share carries over and not the number.
+            share = shared / tokens.count_request(request.messages, request.tools)
+            yield Turn(event.usage, round(share * event.usage.input_tokens))
+            latest[request.model, request.role] = request
+
+
+def shadow_turns(view: View, steps: Sequence[Step]) -> Iterator[Turn]:
+    """The same actions in the same batches, as the `full-history` strategy would send them."""
+    prompt, repeated = tokens.count_request(tool_loop_opening(view), view.tools), 0
+    for _, group in groupby(steps, key=lambda step: step.turn):
+        batch = list(group)
+        reply = Message("assistant", "", tuple(_as_call(step, view) for step in batch))
+        output = tokens.count_output(reply)
+        yield Turn(Usage(prompt, output_tokens=output, counted_by=tokens.counter()), repeated)
+        results = (Message("tool", observation(step.outcome)) for step in batch)
+        repeated = prompt
+        prompt += sum(map(tokens.count_message, (reply, *results)))
+
+
+def priced(
+    turns: Iterable[Turn], pricing: Pricing | None, *, cache: bool, reasoning: int | None = None
+) -> Usage:
+    total = Usage()
+    for turn in turns:
+        usage = turn.usage
+        cacheable = cache and usage.input_tokens >= _SHORTEST_CACHED
+        read = turn.repeated // _CACHE_STEP * _CACHE_STEP if cacheable else 0
+        read = read if read >= _SHORTEST_CACHED else 0
+        thought = usage.reasoning_tokens if reasoning is None else reasoning
+        usage = replace(
+            usage,
+            cached_tokens=read,
+            cache_write_tokens=usage.input_tokens - read if cacheable else 0,
+            output_tokens=usage.output_tokens - usage.reasoning_tokens + thought,
+            reasoning_tokens=thought,
+        )
+        total += replace(usage, cost=pricing(usage) if pricing else None)
+    return total
+
+
+def _shared_tokens(earlier: Request, later: Request) -> int:
+    if earlier.tools != later.tools:
+        return 0
+    shared = tokens.count_tools(later.tools)
+    for old, new in zip(earlier.messages, later.messages, strict=False):
+        if old != new:
+            same = takewhile(lambda pair: pair[0] == pair[1], zip(old.text, new.text, strict=False))
+            return shared + tokens.count("".join(character for character, _ in same))
+        shared += tokens.count_message(new)
+    return shared
+
+
+def _as_call(step: Step, view: View) -> ToolCall:
+    tool = view.tool(step.action.tool)
+    names = [parameter.name for parameter in tool.parameters] if tool else []
+    arguments = dict(zip(names, step.action.args, strict=False)) or step.action.args or {}
+    return ToolCall("", step.action.tool, compact_json(arguments))

@@ -1,0 +1,216 @@
+"""The contract between agents and worlds. An agent sees a world only through this."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
+
+from planner_exec.core.text import name_key
+
+_PYTHON_TYPES: dict[str, tuple[type, ...]] = {
+    "string": (str,),
+    "integer": (int,),
+    "number": (int, float),
+    "boolean": (bool,),
+    "array": (list,),
+    "object": (dict,),
+}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    type: Literal["string", "integer", "number", "boolean", "array", "object"] = "string"
+    among: Literal["inventory", "visible"] | None = None
+    """The list of the view that the argument must be a name from, if any."""
+    choices: tuple[str, ...] = ()
+    """The only values that a string may take, if they are few and fixed."""
+    required: bool = True
+    """An argument that is left out is None, or absent if nothing follows it."""
+
+    def accepts(self, value: object) -> bool:
+        return type(value) in _PYTHON_TYPES[self.type]
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str = ""
+    parameters: tuple[Parameter, ...] = ()
+    parallel_safe: bool = False
+
+
+@dataclass(frozen=True)
+class Action:
+    tool: str
+    args: tuple[Any, ...] = ()
+
+    @classmethod
+    def of(cls, tool: Tool, args: Iterable[Any]) -> "Action":
+        """Without the optional arguments that were left out at the end."""
+        given = list(args)
+        while given and given[-1] is None and not tool.parameters[len(given) - 1].required:
+            given.pop()
+        return cls(tool.name, tuple(given))
+
+    def as_list(self) -> list[Any]:
+        return [self.tool, *self.args]
+
+
+@dataclass(frozen=True)
+class View:
+    """What a player can see now."""
+
+    task: str
+    tools: tuple[Tool, ...]
+    macros: tuple[Tool, ...] = ()
+    """Plan steps that `Environment.expand` turns into any number of actions."""
+    inventory: tuple[str, ...] = ()
+    visible: tuple[str, ...] = ()
+    place: str | None = None
+    score: float | None = None
+    gimmicks: tuple["GimmickView", ...] = ()
+    notes: tuple[str, ...] = ()
+    """A few lines that the world keeps for the player about the present place."""
+    data: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """For algorithms, as JSON values: what the text has told a player, and nothing more."""
+
+    @property
+    def lone_gimmick(self) -> "GimmickView | None":
+        """The gimmick, where working it is all that can be done."""
+        return self.gimmicks[0] if len(self.gimmicks) == 1 and not self.tools else None
+
+    def with_gimmick_tools(self) -> "View":
+        """For a player who works the gimmicks directly instead of handing them to specialists."""
+        tools = (*self.tools, *(tool for gimmick in self.gimmicks for tool in gimmick.tools))
+        return replace(self, tools=tuple(dict.fromkeys(tools))) if self.gimmicks else self
+
+    def tool(self, name: str) -> Tool | None:
+        return next((tool for tool in self.tools if tool.name == name), None)
+
+    def names(self, parameter: Parameter) -> tuple[str, ...]:
+        """The names that the parameter accepts now."""
+        return self.inventory if parameter.among == "inventory" else self.visible
+
+
+@dataclass(frozen=True)
+class GimmickView:
+    """An unsolved gimmick in view. Its actions are the world's, with its name put first."""
+
+    name: str
+    kind: str
+    view: View
+    lacks: str = ""
+    """Why it cannot be worked now."""
+    prefix: str = ""
+
+    @property
+    def tools(self) -> tuple[Tool, ...]:
+        target = Parameter("gimmick", among="visible")
+        return tuple(
+            replace(
+                tool,
+                name=self.prefix + tool.name,
+                # The mechanism's own lists of names are not the world's.
+                parameters=(target, *(replace(p, among=None) for p in tool.parameters)),
+            )
+            for tool in self.view.tools
+        )
+
+    def outer(self, action: Action) -> Action:
+        return Action(self.prefix + action.tool, (self.name, *action.args))
+
+    def inner(self, action: Action) -> Action | None:
+        """The mechanism's action, if this is one of the world's actions for it."""
+        tool = action.tool.removeprefix(self.prefix)
+        names_it = action.args and name_key(str(action.args[0])) == name_key(self.name)
+        is_its_tool = action.tool.startswith(self.prefix) and self.view.tool(tool)
+        return Action(tool, action.args[1:]) if names_it and is_its_tool else None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What came of one action."""
+
+    ok: bool
+    text: str
+    value: Any = None
+    """What a reference to this step passes on, if not an item or an object."""
+    gained: tuple[str, ...] = ()
+    lost: tuple[str, ...] = ()
+    revealed: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    permanent: bool = False
+    """The action failed, and would fail again whatever else had changed."""
+    interrupts: bool = False
+    """The player is not where a plan would expect, so the rest of it must not run."""
+    done: bool = False
+    won: bool = False
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.gained or self.lost or self.revealed or self.removed)
+
+
+@dataclass
+class Brief:
+    """All that an algorithm may know. It is never given the mechanism or its configuration."""
+
+    view: View
+    """The mechanism's view, which is brought up to date after every move."""
+    facts: tuple[str, ...] = ()
+    """What the player has read that may bear on it."""
+
+
+Moves = Generator[Action, Outcome, str | None]
+"""Yields actions and is sent their outcomes. To give up, it returns what it lacks."""
+Algorithm = Callable[[Brief], Moves]
+MODEL = "model"
+"""The specialist that every gimmick has."""
+
+
+class Specialist(NamedTuple):
+    name: str
+    algorithm: Algorithm
+
+
+class Environment(ABC):
+    """A world, written as plain synchronous code."""
+
+    name: str = "world"
+    deterministic: bool = False
+    """Whether the same seed and actions always give the same outcomes."""
+    slow: bool = False
+    """Its steps may take long, so they are called from other threads, and other runs go on."""
+
+    @abstractmethod
+    def reset(self, seed: int = 0) -> None:
+        """Go back to the start."""
+
+    @abstractmethod
+    def view(self) -> View:
+        """What a player can see now."""
+
+    @abstractmethod
+    def step(self, action: Action) -> Outcome:
+        """Do one action. A bad action is a failed outcome, not an exception."""
+
+    def expand(self, macro: Action) -> Iterator[Action]:
+        """The actions of one of the view's macros. Each is done before the next is asked for."""
+        raise NotImplementedError(f"{self.name} offers the macro {macro.tool} but has no expand()")
+
+    def restore(self, action: Action, outcome: Outcome) -> None:
+        """In a resumed run, a world that is not deterministic is told each recorded step."""
+        return
+
+    def specialists(self, choices: Mapping[str, str]) -> Mapping[str, Specialist]:
+        """Who plays each gimmick, given the user's choices by kind. The model plays the rest."""
+        return {}
+
+    def definition(self) -> dict[str, Any] | None:
+        """JSON that describes the world, for the trace. No player sees it."""
+        return None
+
+    def close(self) -> None:
+        """Release whatever the world holds."""
+        return

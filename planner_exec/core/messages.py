@@ -1,0 +1,57 @@
+"""Chat messages as plain values, so that traces can be read without a model library."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from planner_exec.core.environment import Parameter, Tool
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str
+    """JSON as the model wrote it, which may be malformed."""
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant", "tool"]
+    text: str
+    calls: tuple[ToolCall, ...] = ()
+    answers: str | None = None
+    """In a tool message, the id of the call that it answers."""
+
+    def __hash__(self) -> int:
+        # A history is looked up message by message on every turn, and strings keep their hashes.
+        return hash((self.text, self.answers, self.calls and self.calls[0].arguments))
+
+
+def compact_json(arguments: object) -> str:
+    return json.dumps(arguments, ensure_ascii=False, separators=(",", ":"), default=repr)
+
+
+def tool_schema(tool: Tool) -> dict[str, Any]:
+    """The tool as the OpenAI protocol declares it."""
+    return {
+        "type": "function",
+        "function": {
+            "name": tool.name,
+            "description": tool.description,
+            "parameters": {
+                "type": "object",
+                "properties": {p.name: _parameter_schema(p) for p in tool.parameters},
+                "required": [p.name for p in tool.parameters if p.required],
+            },
+        },
+    }
+
+
+def _parameter_schema(parameter: Parameter) -> dict[str, Any]:
+    schema: dict[str, Any] = {"type": parameter.type}
+    if parameter.choices:
+        schema["enum"] = list(parameter.choices)
+    if parameter.type == "array":
+        schema["items"] = {}
+    return schema

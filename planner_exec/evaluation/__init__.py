@@ -1,0 +1,1 @@
+"""Many runs: sweeps, and the comparisons made of them."""

@@ -1,0 +1,59 @@
+"""Whether a player had read a hint, and whether it was still before their eyes."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from planner_exec.core.text import name_key, sentences
+from planner_exec.playtesting.analysis.playthrough import Attempt, Playthrough
+from planner_exec.playtesting.analysis.puzzles import Puzzles
+from planner_exec.playtesting.results import Cause
+from planner_exec.worlds.escape.stage import Hint
+
+_MARKS_AND_SPACES = re.compile(r"\[s\d+\]|\s")
+
+
+@lru_cache(maxsize=1024)
+def bare(text: str) -> str:
+    """What is left of a text however a prompt wraps, splits and marks it."""
+    return _MARKS_AND_SPACES.sub("", name_key(text))
+
+
+def first_reading(hint: Hint, play: Playthrough, puzzles: Puzzles) -> Attempt | None:
+    source = puzzles.noted(hint.source)
+    for attempt in play.replies.get(source.args[-1], ()):
+        outcome = attempt.step.outcome
+        # An object's description also opens its other replies, so a quotation is sought in all.
+        if hint.quote and bare(hint.quote) in bare(outcome.text):
+            return attempt
+        if not hint.quote and attempt.action == source and outcome.ok:
+            return attempt
+    return None
+
+
+def why_missed(
+    hints: Sequence[Hint], moments: Sequence[Attempt], play: Playthrough, puzzles: Puzzles
+) -> Cause:
+    """Hints may only make sense together, so they are blamed only if the player had them all."""
+    readings = {hint: r for hint in hints if (r := first_reading(hint, play, puzzles))}
+    informed = [m for m in moments if all(_precedes(r, m) for r in readings.values())]
+    if len(readings) < len(hints) or not informed:
+        return "never seen"
+    for moment in informed:
+        if all(_in_prompt(hint, reading, moment) for hint, reading in readings.items()):
+            return "not acted on"
+    return "forgotten"
+
+
+def _precedes(reading: Attempt, moment: Attempt) -> bool:
+    """A model writes a whole plan before it reads any of the replies."""
+    same_plan = moment.request is not None and moment.request is reading.request
+    return reading.number < moment.number and not same_plan
+
+
+def _in_prompt(hint: Hint, reading: Attempt, moment: Attempt) -> bool:
+    if moment.request is None:
+        return True
+    prompt = "".join(bare(message.text) for message in moment.request.messages)
+    kept = [bare(piece) in prompt for piece in sentences(hint.quote or reading.step.outcome.text)]
+    return all(kept) if hint.quote else 2 * sum(kept) > len(kept)

@@ -1,0 +1,1 @@
+"""Who plays in a playtest, and who helps them."""

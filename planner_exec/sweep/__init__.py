@@ -1,1 +1,0 @@
-"""Many runs side by side, under one budget and one rate."""

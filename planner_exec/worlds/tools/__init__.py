@@ -1,0 +1,1 @@
+"""A task and your own tools, as a world."""
