@@ -146,6 +146,8 @@ class Outcome:
     """The player is not where a plan would expect, so the rest of it must not run."""
     done: bool = False
     won: bool = False
+    assist: Action | None = None
+    """A step of the solution that the text gives away, which the trace records as an assist."""
 
     @property
     def changed(self) -> bool:
