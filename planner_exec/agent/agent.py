@@ -32,10 +32,14 @@ class Agent:
         strategy: `planner`, or a baseline such as `full-history`.
         budget: The limits of each run.
         plan_format: `json` holds plans to a schema, for small local models. Baselines ignore it.
-        memory: Who shortens facts: nobody (`extractive`), the planner in its reply (`inline`),
-            or a call of its own (`model`, which is the default where `memory_model` is given).
+        objective: `cost` keeps a journal that a provider can cache, and distils it when that pays.
+            `tokens` distils on every turn. Left out, it is `cost` if the price has a cache rate.
+        memory: Who distils: nobody but quotation (`extractive`), the planner in its replies
+            (`inline`), or a call of its own (`model`). Left out, it is `model` under the objective
+            `cost` or where `memory_model` is given, and otherwise `extractive`.
         memory_model: The model that distils and summarises, if not `model`.
-        memory_tokens: How much remembered text the planner is shown.
+        memory_tokens: The most that facts may take. Left out, 1,000 under the objective `tokens`,
+            and an eighth of the model's window under `cost`.
         strong_model: Takes over from `model` while turns get nowhere.
         specialist: Who plays gimmicks: `model`, an algorithm's name or a saved policy's path, for
             all or by kind. Left out, its first algorithm does, then the model if that gives up.
@@ -57,9 +61,10 @@ class Agent:
         strategy: str = "planner",
         budget: Budget | None = None,
         plan_format: str = Settings.plan_format,
+        objective: str | None = None,
         memory: str | None = None,
         memory_model: ModelChoice | None = None,
-        memory_tokens: int = Settings.memory_tokens,
+        memory_tokens: int | None = None,
         strong_model: ModelChoice | None = None,
         specialist: Choice | Mapping[str, Choice] | None = None,
         base_url: str | None = None,
@@ -88,7 +93,8 @@ class Agent:
                 budget=budget or Budget(),
                 max_output_tokens=max_output_tokens,
                 plan_format=plan_format,
-                memory=memory or (Settings.memory if memory_model is None else "model"),
+                objective=objective,
+                memory=memory or (None if memory_model is None else "model"),
                 memory_tokens=memory_tokens,
                 specialists={kind: fspath(choice) for kind, choice in by_kind.items() if choice},
             ),
@@ -97,7 +103,7 @@ class Agent:
             checkpointer=checkpointer,
         )
         self.strategy = strategy
-        self.graph: Graph = self._setup.graph
+        self.graph: Graph = self._setup.graph(checkpointer)
         self._setup.open_models(seed=0)  # so that bad settings fail here, not in a sweep's middle
 
     def run(self, stage: Playable, *, seed: int = 0, resume: bool = False) -> Run:

@@ -1,97 +1,108 @@
-"""The context variables, and the text that a player reads them as."""
+"""The context variables and the journal, as the text that the planner reads."""
 
-from collections.abc import Container, Iterable
-from dataclasses import dataclass
-from typing import Self
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
-from planner_exec.core.environment import Action, GimmickView, View
-from planner_exec.core.notation import description, headline, listed, quoted, written
-from planner_exec.trace.events import Fact
-
-
-@dataclass(frozen=True)
-class ContextVariables:
-    task: str
-    place: str | None
-    score: float | None
-    inventory: tuple[str, ...]
-    visible: tuple[str, ...]
-    new: tuple[str, ...]
-    """The visible objects that have not been looked at."""
-    gimmicks: tuple[GimmickView, ...] = ()
-    here: tuple[str, ...] = ()
-    """The world's own notes on this place."""
-    facts: tuple[Fact, ...] = ()
-    failed: tuple[str, ...] = ()
-    feedback: tuple[str, ...] = ()
-    """What went wrong with the last plan."""
-    assist: Action | None = None
-    archived: int = 0
-    """How many open facts did not fit."""
-    to_distil: frozenset[int] = frozenset()
-    """The steps whose facts the planner is invited to shorten."""
-
-    @classmethod
-    def of(cls, view: View, looked_at: Container[str] = ()) -> Self:
-        new = tuple(name for name in view.visible if name not in looked_at)
-        return cls(
-            view.task,
-            view.place,
-            view.score,
-            view.inventory,
-            view.visible,
-            new,
-            view.gimmicks,
-            view.notes,
-        )
-
-    def render(self, *, delegating: bool = False, citing: bool = False) -> str:
-        """Facts stand under the name they are about, so that no name is paid for twice."""
-        filed: dict[str, list[str]] = {}
-        for fact in self.facts:
-            filed.setdefault(fact.about, []).append(
-                fact_text(fact, cite=citing or fact.step in self.to_distil)
-            )
-
-        def entries(names: Iterable[str]) -> list[str]:
-            lines, bare = [], []
-            for name in names:
-                if name in filed:
-                    lines.append(f"{quoted(name)}: {' '.join(filed.pop(name))}")
-                else:
-                    bare.append(name)
-            return [*lines, listed(bare)] if bare else lines
-
-        holding = entries(self.inventory)
-        visible = entries(name for name in self.visible if name not in self.new)
-        # An action says different things in different places, so its texts are not run together.
-        notes = [
-            f"{about}: {text}"
-            for about, texts in filed.items()
-            for text in (texts if about.endswith(")") else [" ".join(texts)])
-        ]
-        if self.archived:
-            notes.append(f"({self.archived} more to recall)")
-        sections = {
-            "Task": [self.task],
-            "Notes": notes,
-            "Place": [self.place] if self.place else [],
-            "Here": list(self.here),
-            "Score": [f"{self.score:g}"] if self.score is not None else [],
-            "Visible": visible,
-            "Newly visible": [listed(self.new)] if self.new else [],
-            "Gimmicks": [headline(g) if delegating else description(g) for g in self.gimmicks],
-            "Holding": holding,
-            "Failed": list(self.failed),
-            "Last plan": list(self.feedback),
-            "The designer suggests": [written(self.assist)] if self.assist else [],
-        }
-        return "\n".join(
-            "\n".join([f"# {title}", *lines]) for title, lines in sections.items() if lines
-        )
+from planner_exec.agent.state import ContextVariables, Entry, ShownFact, State, StepOutcome
+from planner_exec.core.environment import View
+from planner_exec.core.messages import Message
+from planner_exec.core.notation import EARLIER
+from planner_exec.core.scene.news import NOTHING_TO_DO, labelled
+from planner_exec.core.scene.state import (
+    ExactState,
+    exact_state,
+    names_with_room,
+    rendered,
+    state_sections,
+)
 
 
-def fact_text(fact: Fact, *, cite: bool) -> str:
+def bare_variables(view: View, state: ExactState | None = None) -> ContextVariables:
+    """With nothing remembered."""
+    return {
+        "task": view.task,
+        "facts": [],
+        "archived": 0,
+        "failed": [],
+        "outcomes": [],
+        "state": state or exact_state(view),
+        "remarks": [],
+    }
+
+
+def variables_text(variables: ContextVariables, *, citing: bool = False) -> str:
+    """A text on something that is here stands beside its name in the state."""
+    here, beside = names_with_room(variables["state"]), defaultdict(list)
+
+    def is_placed(name: str | None, text: str) -> bool:
+        if fits := name in here and "\n" not in text:
+            beside[name or ""].append(text)
+        return fits
+
+    facts = ((fact["about"], _fact_text(fact, citing)) for fact in variables["facts"])
+    notes = [f"{about}: {text}" for about, text in facts if not is_placed(about, text)]
+    if variables["archived"]:
+        notes.append(f"({variables['archived']} more to recall)")
+    last_plan = []
+    for outcome in variables["outcomes"]:
+        step, text = outcome["step"] if citing else None, outcome["text"]
+        if not (text and is_placed(outcome["looked_at"], _cited(step, text))):
+            last_plan.append(_numbered(step, labelled(outcome["call"], text)))
+    sections = {
+        "Task": [variables["task"]],
+        "Notes": notes,
+        "Failed": variables["failed"],
+        "Last plan": last_plan,
+        **state_sections(variables["state"], {name: " ".join(t) for name, t in beside.items()}),
+    }
+    return "\n".join([rendered(sections), *variables["remarks"]])
+
+
+def journal_text(
+    outcomes: Sequence[StepOutcome], recalled: Iterable[ShownFact], news: Iterable[str]
+) -> str:
+    lines = [
+        _numbered(o["step"], labelled(o["label"], f"{o['text']}{o['changes']}".strip(" ")))
+        for o in outcomes
+    ]
+    notes = [f"{fact['about']}: {_fact_text(fact, True)}" for fact in recalled]
+    parts = (*lines, *news, rendered({"Notes": notes}))
+    return "\n".join(filter(None, parts)) or NOTHING_TO_DO
+
+
+def conversation(
+    instructions: str, variables: ContextVariables, journal: Iterable[Entry], *, citing: bool
+) -> tuple[Message, ...]:
     return (
-        f"{f'[s{fact.step}] ' if cite else ''}{'(inferred) ' if fact.inferred else ''}{fact.text}"
+        Message("system", instructions),
+        Message("user", variables_text(variables, citing=citing)),
+        *(Message(entry["role"], entry["text"]) for entry in journal),
     )
+
+
+def with_context(variables: ContextVariables, journal: list[Entry], *, citing: bool) -> State:
+    texts = (variables_text(variables, citing=citing), *(entry["text"] for entry in journal))
+    return {"variables": variables, "journal": journal, "context": "\n".join(texts)}
+
+
+def with_remark(state: State, text: str, *, citing: bool) -> State:
+    """The update that puts a text at the very end of what the planner reads next."""
+    variables, journal = state["variables"], state["journal"]
+    if journal:
+        journal = [*journal[:-1], {"role": "user", "text": f"{journal[-1]['text']}\n{text}"}]
+    else:
+        variables = {**variables, "remarks": [*variables["remarks"], text]}
+    return with_context(variables, journal, citing=citing)
+
+
+def _fact_text(fact: ShownFact, citing: bool) -> str:
+    marks = EARLIER * fact["earlier"] + "(inferred) " * fact["inferred"]
+    return _cited(fact["step"] if citing or fact["inferred"] else None, marks + fact["text"])
+
+
+def _cited(step: int | None, text: str) -> str:
+    return text if step is None else f"[s{step}] {text}"
+
+
+def _numbered(step: int | None, text: str) -> str:
+    return text if step is None else f"s{step} {text}"

@@ -1,6 +1,5 @@
 """One run to be played: its world, models, meter and trace, put together."""
 
-import hashlib
 import logging
 import sys
 from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
@@ -11,12 +10,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.graph import StateGraph
 
+from planner_exec.agent.caller import Caller
 from planner_exec.agent.episode import Episode
 from planner_exec.agent.results.run import Run
-from planner_exec.agent.results.stop_reasons import MISHAPS, SPENT
 from planner_exec.agent.settings import Settings
-from planner_exec.agent.strategies import Graph, compiled
+from planner_exec.agent.strategies import Graph, compile_graph, compiled
 from planner_exec.core.environment import Environment, View
 from planner_exec.core.errors import CannotResume, InputError
 from planner_exec.core.redaction import redacted
@@ -27,10 +27,10 @@ from planner_exec.models.cache import shared_cache
 from planner_exec.models.meter import Meter
 from planner_exec.models.naming import Access, ModelChoice
 from planner_exec.models.prices import HOW_TO_PRICE
-from planner_exec.trace.encoding import encoded
 from planner_exec.trace.events import End, Event, Start
-from planner_exec.trace.naming import label, latest_by_name, new_path
-from planner_exec.trace.reading import decode, lines_so_far
+from planner_exec.trace.naming import new_path
+from planner_exec.trace.resuming.finding import Traces, events_so_far, has_finished, run_names
+from planner_exec.trace.session import Session
 from planner_exec.trace.writing import Trace
 from planner_exec.worlds.specialists import policy_digest
 
@@ -50,26 +50,26 @@ class Setup:
     cache: Path | None
     out: Path
     checkpointer: BaseCheckpointSaver[Any] | None = None
-    prepare: Callable[[Episode], None] | None = None
+    own_graph: Callable[[], StateGraph[Any, Episode]] | None = None
+    """In place of the strategy's."""
     subject: str = ""
     """What else tells this run from others of the same world and settings."""
 
-    @property
-    def graph(self) -> Graph:
-        graph = compiled(self.strategy)
-        return graph.copy({"checkpointer": self.checkpointer}) if self.checkpointer else graph
+    def graph(self, checkpointer: BaseCheckpointSaver[Any] | bool | None) -> Graph:
+        own = self.own_graph and compile_graph(self.own_graph(), self.strategy)
+        graph = own or compiled(self.strategy)
+        return graph if checkpointer is None else graph.copy({"checkpointer": checkpointer})
 
     @cached_property
     def model_names(self) -> dict[str, str]:
         return {role: model.name for role, model in self.open_models(seed=0).items()}
 
     @cached_property
-    def identity(self) -> list[object]:
-        """What makes a run of it another run. The budget is left out, so that it can be raised."""
+    def player(self) -> list[object]:
+        """Besides the settings, what makes a run of it another run."""
         sampling = [[getattr(c, name, None) for name in _SAMPLING] for c in self.choices.values()]
         policies = map(policy_digest, self.settings.specialists.values())
-        settings = asdict(self.settings) | {"budget": None}
-        return [self.model_names, sampling, settings, [*policies], self.subject]
+        return [self.model_names, sampling, [*policies], self.subject]
 
     def with_settings(self, **changes: Any) -> Self:
         return replace(self, settings=replace(self.settings, **changes))
@@ -91,32 +91,23 @@ class Job:
     seed: int
 
     @cached_property
-    def name(self) -> str:
+    def names(self) -> list[str]:
         """The same for every try at this run."""
         setup, world = self.setup, self.world
-        played = [world.name, world.definition(), setup.identity]
-        digest = hashlib.sha256(encoded(played).encode(errors="backslashreplace")).hexdigest()
-        return label(world.name, setup.strategy, self.seed, digest[:8])
+        played = (world.name, world.definition(), setup.strategy, self.seed)
+        return run_names(*played, setup.player, setup.settings.chosen)
 
     def new_path(self) -> Path:
-        return new_path(self.setup.out, self.name)
+        return new_path(self.setup.out, self.names[0])
 
     def path(self, resume: bool) -> Path:
-        latest = latest_by_name(self.setup.out).get(self.name) if resume else None
+        latest = Traces(self.setup.out).claim(self.names) if resume else None
         if resume and not latest:
             _log.warning("%s holds no trace of this run, so it starts afresh", self.setup.out)
         return latest or self.new_path()
 
     def has_finished(self, run: Run) -> bool:
-        """Whether resuming could add nothing to it."""
-        budget = self.setup.settings.budget
-        if run.stop_reason == "no_progress" and isinstance(start := run.events[0], Start):
-            return bool(budget.idle_turns <= start.settings["budget"]["idle_turns"])
-        used_up = {
-            "max_turns": run.turns >= budget.turns,
-            "max_actions": run.actions >= budget.actions,
-        }
-        return used_up.get(run.stop_reason, run.stop_reason not in MISHAPS + SPENT)
+        return has_finished(run.events, self.setup.settings.budget)
 
     async def events(
         self, path: Path, shared_account: SharedAccount | None = None
@@ -126,8 +117,7 @@ class Job:
             events = episode.trace.events
             thread: Any = {"configurable": {"thread_id": path.stem}}
             # Run from a node of someone's graph, it must not take up that graph's checkpoints.
-            checkpointer = self.setup.checkpointer or False
-            graph = compiled(self.setup.strategy).copy({"checkpointer": checkpointer})
+            graph = self.setup.graph(self.setup.checkpointer or False)
             updates: Any = graph.astream({}, thread, context=episode)
             async with aclosing(updates):
                 async for _ in updates:
@@ -152,8 +142,7 @@ class Job:
                 responses = stack.enter_context(shared_cache(setup.cache))
             start = self.start(world.view())
             trace = stack.enter_context(closing(Trace(path, start)))
-            if encoded(trace.start.view.task) != encoded(start.view.task):
-                raise CannotResume(f"{path} cannot be resumed: it was played with another task")
+            trace.past.check_task(start.view)
             meter = Meter(
                 settings.budget,
                 trace,
@@ -162,20 +151,18 @@ class Job:
                 sample=self.seed,
                 responses=responses,
             )
-            episode = Episode(world, models, meter, settings, trace, specialists)
-            if setup.prepare:
-                setup.prepare(episode)
+            session = Session(world, trace, settings.budget.actions)
+            caller = Caller(models, meter, session, settings.budget.idle_turns)
             try:
-                yield episode
+                yield Episode(session, caller, settings, specialists)
             except Exception as error:
-                episode.end = failure(error)
+                session.end = failure(error)
                 raise
             finally:
                 # A trace that was not, or could not be, gone on with is left as it was.
-                has_news = episode.end or trace.has_grown
+                has_news = session.end or trace.has_grown
                 if has_news and not isinstance(sys.exception(), CannotResume):
-                    end = episode.end or End("interrupted")
-                    trace.add(replace(end, score=episode.view.score))
+                    session.record_end()
 
     def start(self, view: View) -> Start:
         setup = self.setup
@@ -192,8 +179,8 @@ class Job:
 
 
 def earlier_run(path: Path) -> Run | None:
-    lines = lines_so_far(path)
-    return Run(decode(path, lines).events, path) if lines else None
+    events = events_so_far(path)
+    return Run(events, path) if events else None
 
 
 def failure(error: BaseException) -> End:

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
-from planner_exec.agent.context import ContextVariables
-from planner_exec.agent.plans.model import RECALL, SOLVE
+from planner_exec.agent.context import bare_variables, variables_text
+from planner_exec.agent.plans.model import RECALL, SOLVE, Plan
 from planner_exec.agent.plans.schema import MOST_STEPS, plan_schema
-from planner_exec.agent.settings import Playtesting, Settings
+from planner_exec.agent.settings import Settings
+from planner_exec.agent.state import ContextVariables, ShownFact
 from planner_exec.core.environment import Tool, View
 from planner_exec.core.messages import Message
 from planner_exec.core.notation import SUMMARISE, signature
-from planner_exec.models.base import Prompt
-from planner_exec.trace.events import Fact
+from planner_exec.core.scene.state import exact_state
+
+NOTHING = "(nothing)"
 
 _PROBLEMS_SENT_BACK = 5
 _CHARACTERS_SENT_BACK = 2000
@@ -31,10 +34,6 @@ _JSON_REASONS = (
     'Give each step a "clue", such as 3 if it relies on the text s3, or null for a guess, '
     'and a brief "reason".'
 )
-_DISTIL = (
-    "These texts are from a puzzle, and may hold clues for later. Shorten each, keeping every "
-    "detail that could be a clue. Reply only with lines like `note s3: few words`."
-)
 TOOL_LOOP = (
     "Finish the task with the tools. Make as many calls in one reply as you can; "
     "they run in order. Reply only with tool calls."
@@ -49,55 +48,80 @@ SUMMARY_REQUEST = Message(
     f"{SUMMARISE} It will replace the conversation, so keep every clue that may matter later "
     "and every failed attempt worth not repeating. Call no tools.",
 )
+DISTIL_REQUEST = Message(
+    "user",
+    f"{SUMMARISE} Write no plan. Your notes will replace every numbered text above. Keep each "
+    "open clue or needed result, even if its use is not known yet, with exact names and values. "
+    "Leave out scenery, what is spent, and the present state. Reply only with lines like "
+    "`s7 NAME: the clue or what it implies, in few words of its own language`, and "
+    "`keep s3 s9` for texts to keep as they are.",
+)
 
 
-def planning(view: View, context: ContextVariables, settings: Settings) -> Prompt:
-    tester, schema = settings.playtesting, None
-    tools = [*view.tools, *view.macros]
-    tools += [SOLVE] if view.gimmicks else []
-    tools += [RECALL] if context.archived else []
-    if settings.plan_format == "json":
-        most = tester.plan_depth if tester else MOST_STEPS
-        lines = _asking_for_json(tools, most, context, tester)
-        schema = plan_schema(
-            view, tools, most_steps=most, reasons=tester is not None, to_note=context.to_distil
-        )
-    else:
-        lines = _asking_for_text(view, tools, context, tester)
-    messages = (
-        Message("system", "\n".join(filter(None, lines))),
-        Message("user", context.render(delegating=True, citing=tester is not None)),
+def planning(view: View, settings: Settings, *, can_recall: bool) -> str:
+    """The planner's instructions."""
+    tools = _plan_tools(view, can_recall)
+    asking = _asking_for_json if settings.plan_format == "json" else _asking_for_text
+    return "\n".join(filter(None, asking(view, tools, settings)))
+
+
+def plan_schema_for(
+    view: View, variables: ContextVariables, settings: Settings, steps: int
+) -> dict[str, Any] | None:
+    if settings.plan_format != "json":
+        return None
+    first_unread = min((o["step"] for o in variables["outcomes"] if o["step"]), default=1)
+    shown = {*(fact["step"] for fact in variables["facts"]), *range(first_unread, steps + 1)}
+    return plan_schema(
+        view,
+        _plan_tools(view, bool(variables["archived"])),
+        most_steps=settings.plan_depth or MOST_STEPS,
+        reasons=settings.reasons,
+        to_note=shown if settings.memory == "inline" else (),
     )
-    return Prompt(messages, schema=schema)
 
 
-def _asking_for_text(
-    view: View, tools: Sequence[Tool], context: ContextVariables, tester: Playtesting | None
-) -> list[str]:
-    tools = [replace(tool, name=_short_name(tool, tools)) for tool in tools]
-    lines = [
+def new_tools(view: View, said: Sequence[str]) -> list[str]:
+    """They go in the journal, since a change to the instructions would empty the cache."""
+    tools = _plan_tools(view, can_recall=False)
+    lines = ((_declared(tool), _declared(_shortened(tool, tools))) for tool in tools)
+    return [
+        f"New tool: {full}"
+        for full, short in lines
+        if not any(short in text or full in text for text in said)
+    ]
+
+
+def _plan_tools(view: View, can_recall: bool) -> list[Tool]:
+    return [*view.tools, *view.macros, *[SOLVE] * bool(view.gimmicks), *[RECALL] * can_recall]
+
+
+def _asking_for_text(view: View, tools: Sequence[Tool], settings: Settings) -> list[str]:
+    tools = [_shortened(tool, tools) for tool in tools]
+    depth = f"Write at most {settings.plan_depth} steps. " if settings.plan_depth else ""
+    widest = max(tools[: len(view.tools)], key=lambda tool: len(tool.parameters), default=None)
+    return [
         "Plan as far ahead as you can. Reply only with unnumbered steps, one per line.",
         *map(_declared, tools),
-        _example(max(tools[: len(view.tools)], key=lambda tool: len(tool.parameters))),
-        _NOTES if context.to_distil else "",
+        _example(widest) if widest else "",
+        _NOTES if settings.memory == "inline" else "",
+        settings.instructions,
+        depth + _REASONS * settings.reasons,
     ]
-    if tester:
-        lines += [tester.instructions, f"Write at most {tester.plan_depth} steps. {_REASONS}"]
-    return lines
 
 
-def _asking_for_json(
-    tools: Sequence[Tool], most_steps: int, context: ContextVariables, tester: Playtesting | None
-) -> list[str]:
+def _asking_for_json(view: View, tools: Sequence[Tool], settings: Settings) -> list[str]:
     has_names = any(parameter.among for tool in tools for parameter in tool.parameters)
+    most_steps = settings.plan_depth or MOST_STEPS
     return [
         f"Plan as far ahead as you can, in at most {most_steps} steps. Reply only with JSON:",
         '{"first":STEP,"then":[STEP]}, where STEP is {"tool":"TOOL","args":{"PARAMETER":VALUE}}',
         *map(_declared, tools),
         'In a later step, "#E1" is what step 1 yields, and so on.',
         "A list in place of a name is tried in order until one works." if has_names else "",
-        _JSON_NOTES if context.to_distil else "",
-        *([tester.instructions, _JSON_REASONS] if tester else []),
+        _JSON_NOTES if settings.memory == "inline" else "",
+        settings.instructions,
+        _JSON_REASONS * settings.reasons,
     ]
 
 
@@ -105,11 +129,12 @@ def _declared(tool: Tool) -> str:
     return f"{signature(tool)} {tool.description}".strip()
 
 
-def _short_name(tool: Tool, tools: Sequence[Tool]) -> str:
+def _shortened(tool: Tool, tools: Sequence[Tool]) -> Tool:
     """A tool that is told apart by its first word is cheaper to write by that word."""
     word = tool.name.partition("_")[0]
     alike = sum(other.name.partition("_")[0].lower() == word.lower() for other in tools)
-    return word if alike == 1 and all(p.among for p in tool.parameters) and word else tool.name
+    is_enough = word and alike == 1 and all(parameter.among for parameter in tool.parameters)
+    return replace(tool, name=word) if is_enough else tool
 
 
 def _example(tool: Tool) -> str:
@@ -122,27 +147,35 @@ def _example(tool: Tool) -> str:
     return f"{tool.name}({', '.join(['#E2', *others])}): #E2 is the result of line 2."
 
 
-def repairing(reply: str, problems: Sequence[str]) -> list[Message]:
-    reasons = [*problems[:_PROBLEMS_SENT_BACK], "Nothing was run. Send the whole plan again."]
-    return [
-        Message("assistant", reply[:_CHARACTERS_SENT_BACK] or "(nothing)"),
-        Message("user", "\n".join(reasons)),
-    ]
+def as_kept(reply: str, plan: Plan) -> str:
+    """A reply for the journal. One that has run away is not worth paying for again."""
+    return reply[:_CHARACTERS_SENT_BACK] if plan.problems else reply
+
+
+def repairing(problems: Sequence[str]) -> str:
+    return "\n".join(
+        [*problems[:_PROBLEMS_SENT_BACK], "Nothing was run. Send the whole plan again."]
+    )
+
+
+def remarks_on(plan: Plan, problems: Sequence[str], steps_run: int) -> list[str]:
+    cut = [f"Only the first {steps_run} steps are run."] if steps_run < len(plan.steps) else []
+    return [*problems[:_PROBLEMS_SENT_BACK], *ignored(plan.remarks), *cut]
 
 
 def ignored(remarks: Sequence[str]) -> list[str]:
     return [f"Not a step, so ignored: {remark}" for remark in remarks[:1]]
 
 
-def distilling(facts: Sequence[Fact]) -> list[Message]:
-    texts = (f"s{fact.step} {fact.about}: {fact.text}" for fact in facts)
-    return [Message("system", _DISTIL), Message("user", "\n".join(texts))]
+def edited(plan: str) -> str:
+    return f"The user changed the plan to:\n{plan.strip() or NOTHING}"
 
 
 def tool_loop_opening(view: View) -> list[Message]:
-    return [Message("system", TOOL_LOOP), Message("user", ContextVariables.of(view).render())]
+    return [Message("system", TOOL_LOOP), Message("user", variables_text(bare_variables(view)))]
 
 
-def specialist_opening(context: ContextVariables) -> list[Message]:
+def specialist_opening(view: View, facts: Sequence[ShownFact]) -> list[Message]:
     # A mechanism's names are its parts, not objects that wait to be examined.
-    return [Message("system", _SPECIALIST), Message("user", replace(context, new=()).render())]
+    variables = bare_variables(view, exact_state(view, new=())) | {"facts": [*facts]}
+    return [Message("system", _SPECIALIST), Message("user", variables_text(variables))]

@@ -8,9 +8,10 @@ from langgraph.graph import StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from planner_exec.agent.baselines.history import POLICIES
+from planner_exec.agent.baselines.rewoo import rewoo_graph
 from planner_exec.agent.baselines.tool_loop import tool_loop_graph
 from planner_exec.agent.episode import Episode
-from planner_exec.agent.planner import planner_graph, rewoo_graph
+from planner_exec.agent.graph import planner_graph
 from planner_exec.core.errors import InputError, unknown
 
 Graph = CompiledStateGraph[Any, Episode, Any, Any]
@@ -26,5 +27,9 @@ STRATEGIES: dict[str, Callable[[], StateGraph[Any, Episode]]] = {
 def compiled(strategy: str) -> Graph:
     if strategy not in STRATEGIES:
         raise InputError(unknown("strategy", strategy, STRATEGIES))
+    return compile_graph(STRATEGIES[strategy](), strategy)
+
+
+def compile_graph(graph: StateGraph[Any, Episode], name: str) -> Graph:
     # The budget ends a run, with a result. LangGraph's own limit would end it with none.
-    return STRATEGIES[strategy]().compile(name=strategy).with_config(recursion_limit=10**9)
+    return graph.compile(name=name).with_config(recursion_limit=10**9)

@@ -69,11 +69,16 @@ def _agent_options(
     plan_format: Annotated[
         str | None, Option(help="text, or json under a schema.  [default: text]")
     ] = None,
+    objective: Annotated[
+        str | None,
+        Option(help="cost or tokens.  [default: cost, if the model's price has a cache rate]"),
+    ] = None,
     memory: Annotated[
-        str | None, Option(help="extractive, inline or model.  [default: extractive]")
+        str | None,
+        Option(help="extractive, inline or model.  [default: model for cost, else extractive]"),
     ] = None,
     memory_tokens: Annotated[
-        int | None, Option(help="Remembered text shown to the planner.  [default: 1000]")
+        int | None, Option(help="The most that facts may take.  [default for tokens: 1000]")
     ] = None,
     cache_dir: Annotated[
         Path | None, Option(help="The response cache.  [default: ~/.cache/planner-exec]")
@@ -90,6 +95,7 @@ def _agent_options(
         "player": player,
         "prices": read_prices(price),
         "plan_format": plan_format,
+        "objective": objective,
         "memory": memory,
         "cache": False if no_cache else cache_dir,
         "base_url": base_url,

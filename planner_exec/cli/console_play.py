@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from planner_exec.agent.plans.model import Unreadable
 from planner_exec.cli.terminal import Terminal
 from planner_exec.cli.typed_commands import read_command, without_full_stop
-from planner_exec.core.environment import Action, Environment, GimmickView, View
+from planner_exec.core.environment import Action, GimmickView, View
 from planner_exec.core.notation import listed, signature, written
+from planner_exec.core.scene.transition import Transition
 from planner_exec.core.text import is_japanese, name_key
-from planner_exec.trace.events import End, Step
-from planner_exec.trace.writing import Trace
+from planner_exec.trace.session import Session
 
 COMMANDS = {
     **{name: name for name in ("look", "inventory", "journal", "help", "quit")},
@@ -49,16 +49,14 @@ _JAPANESE = {
 
 
 class ConsolePlay:
-    def __init__(self, world: Environment, trace: Trace, terminal: Terminal) -> None:
-        self._world = world
-        self._trace = trace
+    def __init__(self, session: Session, terminal: Terminal) -> None:
+        self._session = session
         self._terminal = terminal
-        self._words = _JAPANESE if is_japanese(world.view().task) else _ENGLISH
+        self._words = _JAPANESE if is_japanese(session.view.task) else _ENGLISH
         self._journal: dict[str, str] = {}
-        self._actions = 0
 
-    def play(self, lines: Iterable[str]) -> End:
-        self._terminal.say(self._world.view().task)
+    def play(self, lines: Iterable[str]) -> None:
+        self._terminal.say(self._session.view.task)
         self._help()
         self._look()
         for line in filter(without_full_stop, lines):
@@ -71,39 +69,42 @@ class ConsolePlay:
                 case "look", []:
                     self._look(in_full=True)
                 case "inventory", []:
-                    held = self._world.view().inventory
+                    held = self._session.view.inventory
                     self._say("inventory" if held else "nothing held", listed(held))
                 case "journal", _:
                     self._read_journal("".join(rest))
                 case _:
                     try:
-                        if end := self._act(read_command(line, self._world.view())):
-                            return end
+                        self._act(read_command(line, self._session.view))
                     except Unreadable as reason:
                         self._say("unreadable", reason)
-        return End("interrupted", "the player left")
+            if self._session.end:
+                break
+        self._session.stop("interrupted", "the player left")
+        self._session.record_end()
 
-    def _act(self, action: Action) -> End | None:
-        known = {gimmick.name: gimmick.lacks for gimmick in self._view().gimmicks}
-        outcome = self._world.step(action)
-        self._actions += 1
-        self._trace.add(Step(self._actions, 0, action, outcome))
+    def _act(self, action: Action) -> None:
+        for step in self._session.perform(action):
+            self._show(step)
+
+    def _show(self, step: Transition) -> None:
+        action, outcome = step.action, step.outcome
+        known = {gimmick.name: gimmick.lacks for gimmick in step.before.gimmicks}
         is_blank_look = action.tool == "examine" and not outcome.text
         self._terminal.say(self._words["nothing seen"] if is_blank_look else outcome.text)
         if outcome.ok and outcome.text:
             self._journal.setdefault(outcome.text, written(action))
         if outcome.won:
-            self._say("won", self._actions)
-        if outcome.won or outcome.done:
-            return End("won" if outcome.won else "lost")
+            self._say("won", step.number)
+        if self._session.end:
+            return
         self._list(outcome, "gained", "lost", "revealed")
         for gimmick in self._view().gimmicks:
             if gimmick.name not in known or (known[gimmick.name] and not gimmick.lacks):
                 self._describe(gimmick)
-        return None
 
     def _look(self, *, in_full: bool = False) -> None:
-        self._list(self._world.view(), "visible", "inventory")
+        self._list(self._session.view, "visible", "inventory")
         for line in self._view().notes:
             self._terminal.say(line)
         for gimmick in self._view().gimmicks:
@@ -119,10 +120,10 @@ class ConsolePlay:
         self._list(gimmick.view, "visible", "inventory")
 
     def _view(self) -> View:
-        return self._world.view().with_gimmick_tools()
+        return self._session.view.with_gimmick_tools()
 
     def _help(self) -> None:
-        view = self._world.view()
+        view = self._session.view
         if view.tool("use_item"):
             self._say("examples", "")
         self._say("help", "")

@@ -23,6 +23,7 @@ def play(
     from planner_exec.agent.results.run import Run
     from planner_exec.cli.console_play import ConsolePlay
     from planner_exec.trace.events import Start
+    from planner_exec.trace.session import Session
     from planner_exec.trace.writing import Trace
     from planner_exec.worlds import open_world
 
@@ -31,7 +32,7 @@ def play(
         world.reset(seed)
         start = Start(world.name, "play", "human", seed, world.view(), world=world.definition())
         with closing(Trace.begin(out, start)) as trace:
-            trace.add(ConsolePlay(world, trace, terminal).play(_typed_lines(world)))
+            ConsolePlay(Session(world, trace), terminal).play(_typed_lines(world))
     run = Run(trace.events, trace.path)
     terminal.say(f"Trace: {run.trace}")
     terminal.result(run.summary())

@@ -21,7 +21,8 @@ def serve(
     out: Annotated[Path, Option(help="The directory for the trace.")] = Path("runs"),
 ) -> None:
     """Offer a stage to an MCP client over stdio. The play is saved as a trace."""
-    from planner_exec.trace.events import End, Start
+    from planner_exec.trace.events import Start
+    from planner_exec.trace.session import Session
     from planner_exec.trace.writing import Trace
     from planner_exec.worlds import open_world
     from planner_exec.worlds.mcp.play import Play
@@ -38,13 +39,13 @@ def serve(
             world = with_place_notes(world)
             start = Start(world.name, "serve", "mcp", seed, world.view(), world=world.definition())
             trace = stack.enter_context(closing(Trace.begin(out, start)))
-            play = Play(world, trace)
-        stack.callback(play.finish, End("interrupted", "the client left"))
+            play = Play(Session(world, trace))
+        stack.callback(play.finish, "interrupted", "the client left")
         _leave_on_signals(stack.close)
         print(printable(f"Trace: {trace.path}"), file=sys.stderr)
         serve_play(play)
-    if play.end and play.end.reason == "error":
-        raise WorldFailed(play.end.detail)
+    if (end := play.session.end) and end.reason == "error":
+        raise WorldFailed(end.detail)
 
 
 def _leave_on_signals(wind_up: Callable[[], None]) -> None:

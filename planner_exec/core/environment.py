@@ -74,6 +74,9 @@ class View:
     """A few lines that the world keeps for the player about the present place."""
     data: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """For algorithms, as JSON values: what the text has told a player, and nothing more."""
+    recap: tuple[str, ...] = ()
+    """Those of the notes that only repeat the opening or past outcomes. A player who still has
+    the history is not sent them again."""
 
     @property
     def lone_gimmick(self) -> "GimmickView | None":
@@ -85,8 +88,17 @@ class View:
         tools = (*self.tools, *(tool for gimmick in self.gimmicks for tool in gimmick.tools))
         return replace(self, tools=tuple(dict.fromkeys(tools))) if self.gimmicks else self
 
+    @property
+    def callable_tools(self) -> tuple[Tool, ...]:
+        """All that such a player may call, macros included."""
+        return (*self.with_gimmick_tools().tools, *self.macros)
+
     def tool(self, name: str) -> Tool | None:
         return next((tool for tool in self.tools if tool.name == name), None)
+
+    @property
+    def all_names(self) -> tuple[str, ...]:
+        return (*self.inventory, *self.visible)
 
     def names(self, parameter: Parameter) -> tuple[str, ...]:
         """The names that the parameter accepts now."""

@@ -10,7 +10,10 @@ from planner_exec.core.text import as_text, one_line
 
 FAILED = "Failed: "
 FAILED_THIS_TIME = "Failed this time: "
+EARLIER = "(earlier) "
+SEARCHED = "(searched) "
 GIMMICK_OVER = "gimmick over"
+SUGGESTS = "The designer suggests"
 SUMMARISE = "Summarise the play so far."
 CHANGES = {"gained": "got", "lost": "not held", "revealed": "appeared", "removed": "gone"}
 

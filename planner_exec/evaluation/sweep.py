@@ -16,7 +16,7 @@ from planner_exec.evaluation.dispatch import dispatch
 from planner_exec.evaluation.scheduling import ScheduledRun, most_spent
 from planner_exec.models.accounts import SharedAccount
 from planner_exec.trace.events import Event
-from planner_exec.trace.naming import latest_by_name
+from planner_exec.trace.resuming.finding import Traces
 
 OnEvent = Callable[[Event | Run], None]
 _ALLOCATIONS_PER_COLLECTION = 20_000
@@ -72,10 +72,10 @@ class Sweep:
     def schedule(self, jobs: Sequence[Job]) -> list[ScheduledRun]:
         """Find each job's trace, and charge what those have spent before anything more is."""
         out = jobs[0].setup.out if jobs else Path()
-        latest = latest_by_name(out) if self._resume else {}
+        traces = Traces(out) if self._resume else None
         schedule = []
         for job in jobs:
-            path = latest.pop(job.name, None) or job.new_path()
+            path = (traces and traces.claim(job.names)) or job.new_path()
             schedule.append(ScheduledRun(job, path, self.account_for(path)))
         return schedule
 

@@ -45,6 +45,8 @@ class Model(ABC):
     name: str
     timeout: float
     pricing: Pricing | None = None
+    window: int | None = None
+    """The most tokens that it takes in, if that is known."""
     free: bool = False
     """It bills nothing, so it needs no price, no cache and no second try."""
     may_bill: bool = False

@@ -18,7 +18,7 @@ from planner_exec.models.base import Answer, Model, Prompt, Question
 from planner_exec.models.bounds import Bounds
 from planner_exec.models.cache import Keys, ResponseCache
 from planner_exec.models.faults import Diagnosis, ModelFailed, diagnose
-from planner_exec.trace.events import Fault, HandOff, Reply, Request
+from planner_exec.trace.events import Fault, Reply, Request
 from planner_exec.trace.writing import Trace
 
 FIRST_PAUSE = 0.5
@@ -45,7 +45,7 @@ class Meter:
         sample: int,
         responses: ResponseCache | None,
     ) -> None:
-        self.turns = 0
+        self._live_turns = 0
         self._most_turns = budget.turns
         self._account = Account(budget.run_tokens, budget.run_dollars)
         self._share: _Share | None = None
@@ -55,13 +55,30 @@ class Meter:
         self._keys = Keys(sample, output_cap)
         self._responses = responses
         self._bounds = cache(Bounds)
+        # A sweep's shared account was charged for a resumed run's past at the start.
+        trace.past.charge = self._account.charge
+
+    @property
+    def turns(self) -> int:
+        return self._trace.past.turns + self._live_turns
+
+    @property
+    def turns_left(self) -> int:
+        return self._most_turns - self.turns
 
     async def ask(self, model: Model, role: str, prompt: Prompt) -> Reply:
-        """One turn. Raises `LimitReached` before it would overspend, or `ModelFailed`."""
+        """One turn. Raises `LimitReached` before it would overspend, `ModelFailed`, or `Diverged`
+        where a resumed run did not take this turn."""
         key = "" if model.identity is None else self._keys.next(model.identity, prompt)
-        reply = self._recorded(model, role) or await self._live(model, role, prompt, key)
+        if recorded := self._trace.past.turn(role):
+            request, reply = recorded
+            if request.messages == prompt.messages:
+                self._bounds(model).learn(prompt, reply.usage)
+            return reply
+        self._write_off_unanswered(model)
+        reply = await self._live(model, role, prompt, key)
         self._bounds(model).learn(prompt, reply.usage)
-        self.turns += 1
+        self._live_turns += 1
         return reply
 
     @contextmanager
@@ -70,7 +87,7 @@ class Meter:
         account = self._account
         self._share = _Share(
             self.turns,
-            self.turns + math.ceil((self._most_turns - self.turns) * fraction),
+            self.turns + math.ceil(self.turns_left * fraction),
             account.tokens + (account.most_tokens - account.tokens) * fraction,
             account.dollars + (account.most_dollars - account.dollars) * fraction,
         )
@@ -90,25 +107,11 @@ class Meter:
             self._account, most_tokens=share.most_tokens, most_dollars=share.most_dollars
         )
 
-    def _recorded(self, model: Model, role: str) -> Reply | None:
-        """The turn as a resumed trace has it. A sweep's account was charged for it at the start."""
-        past = self._trace.past
-        while past:
-            if isinstance(hand_off := past.upcoming, HandOff):  # after a fault, it could not go on
-                raise LimitReached("handed_back", hand_off.report)
-            request = past.request(role)
-            if request is None:
-                break
-            ending = past.ending()
-            if ending is None:
-                ending = Fault(request.turn, "the run stopped before a reply came", not model.free)
-                self._trace.add(ending)
-            if isinstance(ending, Reply):
-                self._account.charge(ending.charge)
-                return ending
-            if ending.may_be_billed:
-                self._account.charge(request.reserved)
-        return None
+    def _write_off_unanswered(self, model: Model) -> None:
+        if isinstance(request := self._trace.events[-1], Request):
+            cause = "the run stopped before a reply came"
+            self._trace.add(Fault(request.turn, cause, may_be_billed=not model.free))
+            self._account.charge(Usage() if model.free else request.reserved)
 
     async def _live(self, model: Model, role: str, prompt: Prompt, key: str) -> Reply:
         bounds = self._bounds(model)

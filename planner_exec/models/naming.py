@@ -15,7 +15,7 @@ from planner_exec.models.base import Model
 from planner_exec.models.chat import ChatModel, settings_of
 from planner_exec.models.credentials import keep_secrets_of
 from planner_exec.models.offline import OfflinePlayer
-from planner_exec.models.prices import Price, pricing_for
+from planner_exec.models.prices import Price, listed_window, pricing_for
 from planner_exec.models.relay import Relay
 
 ModelChoice = str | BaseChatModel
@@ -72,6 +72,7 @@ class Access:
             chat=chat,
             timeout=timeout,
             pricing=pricing,
+            window=(chat.profile or {}).get("max_input_tokens") or listed_window(name),
             may_bill=pricing is not None or hasattr(chat, "openai_api_base"),
             may_reason=bool(_REASONING.search(name)),
             identity=settings_of(chat) if cached else None,

@@ -10,6 +10,9 @@ from planner_exec.core.usage import Usage
 
 Pricing = Callable[[Usage], float]
 
+SHORTEST_CACHED = 1024
+"""Providers cache no shorter prompt."""
+
 _PLAIN_UP_TO = 100_000
 HOW_TO_PRICE = "give one with --price NAME=INPUT,OUTPUT or prices={NAME: Price(...)}"
 
@@ -46,6 +49,17 @@ def required_pricing(model: str, own: Mapping[str, Price]) -> Pricing:
     if pricing is None:
         raise InputError(f"{model} has no known price; {HOW_TO_PRICE}")
     return pricing
+
+
+@cache
+def listed_window(model: str) -> int | None:
+    import genai_prices
+
+    name = model.removeprefix("openai:").removeprefix("openai/")
+    try:
+        return genai_prices.calc_price(genai_prices.Usage(), name).model.context_window
+    except LookupError:
+        return None
 
 
 @cache

@@ -205,14 +205,14 @@ async def _critique(reviewer: Setup, results: Results, sweep: Sweep) -> Critique
     with job.episode(scheduled.path, sweep.account) as episode:
 
         async def ask(messages: Sequence[Message]) -> Reply | None:
-            return await episode.decide("critic", Prompt((*messages,)))
+            return await episode.caller.decide("critic", Prompt((*messages,)))
 
         critique = await criticise(
-            results.analysis, results.findings, ask, episode.models["main"].name
+            results.analysis, results.findings, ask, episode.caller.models["main"].name
         )
         if episode.end:
             critique = replace(critique, problems=(*critique.problems, episode.end.detail))
-        episode.stop("done")
+        episode.session.stop("done")
     return critique
 
 

@@ -7,7 +7,12 @@ from planner_exec.core.environment import Action, Outcome, Tool, View
 from planner_exec.core.messages import Message
 from planner_exec.core.usage import Usage
 
-FORMAT = 1
+FORMAT = 2
+
+MEMORY = "memory"
+"""The role of a turn that distils or summarises."""
+MISHAPS = ("error", "model_error", "interrupted", "unfinished")
+SPENT = ("max_tokens", "max_cost")
 
 
 @dataclass(frozen=True)
@@ -76,11 +81,20 @@ class Step:
     """In a playtest, the player says why, and which step's text it relies on."""
     view: View | None = field(default=None, repr=False)
     """The view after it, if that changed in a world that cannot be stepped again."""
+    macro: Action | None = None
+    """The macro that it is a part of."""
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A user changed the plan at an interrupt."""
+
+    plan: str
 
 
 @dataclass(frozen=True)
 class Assist:
-    """A stuck playtester was offered the next step, after the step numbered `after`."""
+    """A stuck player was offered the next step, after the step numbered `after`."""
 
     after: int
     action: Action
@@ -127,4 +141,13 @@ UNFINISHED = End("unfinished", "the run was killed, or is still going")
 
 Consequence = Assist | Unparsed | HandOff | Fact
 """Events that follow from the replies and the steps."""
-Event = Start | Request | Reply | Fault | Step | Consequence | End
+Event = Start | Request | Reply | Fault | Step | Edit | Consequence | End
+
+
+def is_deciding(role: str) -> bool:
+    """Whether a turn in this role begins a round of steps, unlike a specialist's or memory's."""
+    return role.removeprefix("strong ") in ("planner", "player", "critic")
+
+
+def is_unbilled_fault(event: Event) -> bool:
+    return isinstance(event, Fault) and not event.may_be_billed

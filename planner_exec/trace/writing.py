@@ -6,12 +6,14 @@ from io import FileIO
 from pathlib import Path
 from typing import Self
 
+from filelock import lock_descriptor
+
 from planner_exec.core.errors import CannotResume, InputError
 from planner_exec.trace.encoding import Encoder, encoded
-from planner_exec.trace.events import UNFINISHED, End, Event, Start
+from planner_exec.trace.events import UNFINISHED, Consequence, End, Event, Start
 from planner_exec.trace.naming import label, new_path
-from planner_exec.trace.past import Past
 from planner_exec.trace.reading import Decoder, decode, whole_lines
+from planner_exec.trace.resuming.past import Past
 
 
 class Trace:
@@ -48,11 +50,9 @@ class Trace:
         return self.events[0]
 
     def add(self, event: Event) -> None:
-        if isinstance(event, End):
-            self.past.pass_all()
-        if self.past:
-            self.past.pass_consequence()
+        if isinstance(event, Consequence) and self.past.holds(event):
             return
+        self.past.pass_all()
         # A lone surrogate becomes its JSON escape instead of an encoding error.
         text = "".join(f"{line}\n" for line in self._encoder.lines(event))
         self._write(text.encode(errors="backslashreplace"))
@@ -93,13 +93,10 @@ class Trace:
 
 def _lock(file: FileIO, path: Path) -> None:
     """Held until the file is closed or the process dies."""
-    if sys.platform != "win32":
-        import fcntl
-
-        with suppress(OSError):  # some network file systems have no locks
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise CannotResume(
-                    f"{path} is being written by a run that is still going"
-                ) from None
+    if sys.platform == "win32":  # where a lock would keep readers out too
+        return
+    is_ours = True
+    with suppress(OSError):  # some network file systems have no locks
+        is_ours = lock_descriptor(file.fileno(), blocking=False)
+    if not is_ours:
+        raise CannotResume(f"{path} is being written by a run that is still going")

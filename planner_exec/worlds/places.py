@@ -19,14 +19,19 @@ from planner_exec.core.errors import unknown
 from planner_exec.core.notation import written
 from planner_exec.core.text import find_name, name_key, one_line
 
-GO_TO = Tool("go_to", "Walk to a place that you have been to.", (Parameter("place"),))
+GO_TO = Tool(
+    "go_to",
+    "Walk to a place that you have been to, by ways you have walked.",
+    (Parameter("place"),),
+)
 TRAIL = 10
 LOOP = 6
 LONG_STAY = 15
 LINE_CHARACTERS = 240
-"""No note is longer, and there are at most six, however long the game."""
+"""No note is longer, and there are at most seven, however long the game."""
 
 _RESULT_CHARACTERS = 48
+_RECAP = ("Tried here", "Ways out", "Trail", "Also mapped")
 _MOVING_TOOLS = ("go", "move")
 
 
@@ -82,7 +87,13 @@ class PlaceNotes(Environment):
 
     def view(self) -> View:
         view = self.world.view()
-        return replace(view, macros=(*view.macros, GO_TO), notes=(*view.notes, *self._notes(view)))
+        notes = self._notes(view)
+        return replace(
+            view,
+            macros=(*view.macros, GO_TO),
+            notes=(*view.notes, *notes),
+            recap=(*view.recap, *(note for note in notes if note.startswith(_RECAP))),
+        )
 
     def step(self, action: Action) -> Outcome:
         if action.tool == GO_TO.name:
@@ -114,6 +125,9 @@ class PlaceNotes(Environment):
 
     def definition(self) -> dict[str, Any] | None:
         return self.world.definition()
+
+    def restore(self, action: Action, outcome: Outcome) -> None:
+        self.world.restore(action, outcome)
 
     def close(self) -> None:
         self.world.close()
@@ -167,6 +181,8 @@ class PlaceNotes(Environment):
         untried = [a for a in (_offered(view) if valid is None else valid) if _key(a) not in known]
         near = {*self._trail, *(end for _, end in ways.values()), here}
 
+        reachable = [*self._map.routes(here)]
+
         def said(action: Action) -> str:
             is_bare = len(view.tools) == len(action.args) == 1
             return str(action.args[0]) if is_bare else written(action)
@@ -176,10 +192,18 @@ class PlaceNotes(Environment):
             _line("Not tried here", [said(action) for action in untried]),
             _line("Ways out", [f"{said(action)} -> {end}" for action, end in ways.values()]),
             _line("Trail, latest first", [*reversed(self._trail)]),
-            _line("Also mapped", [p for p in self._map.routes(here) if p not in near]),
+            _line("Also mapped", [place for place in reachable if place not in near]),
+            self._reach(reachable[1:]),
             self._warning(),
         ]
         return [note for note in notes if note]
+
+    def _reach(self, others: Sequence[str]) -> str:
+        if not self._trail:
+            return ""
+        if len(others) + 1 == len(self._map.ways):
+            return "go_to reaches every place so far."
+        return _line("go_to reaches only", others) or "go_to reaches nothing from here yet."
 
     def _warning(self) -> str:
         recent = [*self._trail][-LOOP:]

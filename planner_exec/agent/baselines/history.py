@@ -7,8 +7,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
 from planner_exec.agent import prompts
+from planner_exec.agent.context import bare_variables, variables_text
 from planner_exec.agent.episode import Episode
 from planner_exec.core.messages import Message
+from planner_exec.core.scene.state import exact_state
 from planner_exec.models.tokens import count_request
 
 RECENT_TURNS = 10
@@ -30,7 +32,7 @@ class HistoryPolicy:
 
 
 def state_in_system_prompt(history: History, episode: Episode) -> History:
-    system = Message("system", f"{prompts.TOOL_LOOP}\n{episode.state().render()}")
+    system = Message("system", f"{prompts.TOOL_LOOP}\n{_state(episode).text}")
     return [system, Message("user", "Begin."), *history[_OPENING:]]
 
 
@@ -59,8 +61,8 @@ async def summarised(history: History, episode: Episode) -> History:
     cut = _start_of_last(TURNS_KEPT_BY_SUMMARY, history)
     if count_request(history[_OPENING:cut]) < SUMMARY_AT_TOKENS:
         return history
-    summary = await episode.condense(
-        [*history, prompts.SUMMARY_REQUEST], episode.view.with_gimmick_tools().tools
+    summary = await episode.caller.condense(
+        [*history, prompts.SUMMARY_REQUEST], episode.conversation.tools
     )
     if not summary.strip():
         return history
@@ -69,7 +71,8 @@ async def summarised(history: History, episode: Episode) -> History:
 
 
 def _state(episode: Episode) -> Message:
-    return Message("user", episode.state().render())
+    state = exact_state(episode.view, episode.things.new)
+    return Message("user", variables_text(bare_variables(episode.view, state)))
 
 
 def _start_of_last(turns: int, history: History) -> int:

@@ -1,9 +1,9 @@
 """The baselines: one loop of native tool calls, under a policy for its history."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, TypedDict
 
@@ -11,13 +11,17 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
 from planner_exec.agent import prompts
-from planner_exec.agent.baselines.history import History, HistoryPolicy
+from planner_exec.agent.baselines.history import HistoryPolicy
 from planner_exec.agent.episode import Episode
-from planner_exec.core.environment import Action, Outcome, Tool, View
+from planner_exec.core.environment import Action, Outcome, View
 from planner_exec.core.errors import unknown
 from planner_exec.core.messages import Message, ToolCall
-from planner_exec.core.notation import GIMMICK_OVER, description, listed, observation, signature
+from planner_exec.core.notation import abridged, observation, signature
+from planner_exec.core.scene.news import labelled
+from planner_exec.core.scene.transition import Transition
 from planner_exec.models.base import Prompt
+from planner_exec.trace.resuming.past import Diverged
+from planner_exec.trace.session import Attribution
 
 
 class State(TypedDict, total=False):
@@ -25,27 +29,23 @@ class State(TypedDict, total=False):
 
     calls: list[str]
     results: list[str]
-
-
-@dataclass
-class Conversation:
-    history: History
-    tools: tuple[Tool, ...] = ()
+    episode: str
 
 
 def tool_loop_graph(policy: HistoryPolicy) -> StateGraph[Any, Episode]:
     async def player(state: State, runtime: Runtime[Episode]) -> State:
         episode = runtime.context
-        episode.carried = episode.carried or Conversation(episode.opening())
-        talk = episode.carrying(Conversation)
-        talk.history = await policy.compact(talk.history, episode)
+        talk = episode.conversation
+        talk.history = talk.history or prompts.tool_loop_opening(episode.view)
         # A solved gimmick's tools stay, as withdrawing them would empty the provider's cache.
-        offered = (*talk.tools, *episode.view.with_gimmick_tools().tools)
+        offered = (*talk.tools, *episode.view.callable_tools)
         talk.tools = tuple({tool.name: tool for tool in offered}.values())
+        talk.history = await policy.compact(talk.history, episode)
         prompt = Prompt((*policy.send(talk.history, episode),), talk.tools)
-        if reply := await episode.decide("player", prompt):
+        if reply := await episode.caller.decide("player", prompt):
             talk.history.append(reply.message)
-        return {"calls": [f"{call.name}({call.arguments})" for call in talk.history[-1].calls]}
+        calls = [f"{call.name}({call.arguments})" for call in talk.history[-1].calls]
+        return {"calls": calls, "episode": episode.id}
 
     graph = StateGraph(State, context_schema=Episode)
     graph.add_node(player).add_node(tools)
@@ -57,50 +57,60 @@ def tool_loop_graph(policy: HistoryPolicy) -> StateGraph[Any, Episode]:
 
 async def tools(state: State, runtime: Runtime[Episode]) -> State:
     episode = runtime.context
-    history = episode.carrying(Conversation).history
-    results = await episode.acting(partial(_results, history[-1].calls, episode))
-    if results:
-        # The world's notes come once a turn, and only the lines that the player has not had.
-        said = [message.text for message in (*history, *results)]
-        news = [line for line in episode.view.notes if not any(line in s for s in said)]
-        results[-1] = replace(results[-1], text="\n".join([results[-1].text, *news]))
-    history += results or [prompts.GO_ON]
-    return {"results": [result.text for result in results]}
+    episode.check_owns(state.get("episode"))
+    talk = episode.conversation
+    results = await episode.acting(partial(_results, talk.history[-1].calls, episode))
+    talk.history += results or [prompts.GO_ON]
+    told = [result.text for result in results]
+    news = [*_caught_up(episode), *talk.narrator.notes(episode.view, told)]
+    talk.history[-1] = replace(talk.history[-1], text="\n".join([talk.history[-1].text, *news]))
+    return {"results": [message.text for message in talk.history[len(talk.history) - len(told) :]]}
 
 
 async def go_on(state: State, runtime: Runtime[Episode]) -> Literal["player", "__end__"]:
-    return "__end__" if runtime.context.over else "player"
+    return "__end__" if runtime.context.end else "player"
 
 
 def _results(calls: Sequence[ToolCall], episode: Episode) -> list[Message]:
     with suppress(ValueError):  # a malformed call is answered in its turn
-        episode.start_together([_action(call, episode.view) for call in calls])
-    return [Message("tool", _result(call, episode), answers=call.id) for call in calls]
+        episode.session.start_together([_action(call, episode.view) for call in calls])
+    results, has_diverged = [], False
+    for call in calls:
+        steps: list[Transition] = []
+        text = "Not run."
+        try:
+            action = _action(call, episode.view)
+            if episode.session.can_act and not has_diverged:
+                by = Attribution(episode.meter.turns)
+                steps.extend(episode.observed(episode.session.perform(action, by)))
+                text = episode.conversation.narrator.tell_call(action, steps)
+        except _Malformed as error:
+            text = observation(Outcome(False, str(error)))
+        except Diverged as divergence:
+            has_diverged = True
+            episode.session.diverged(divergence)
+            text = "\n".join([*_in_full(steps, episode), text])
+        results.append(Message("tool", text, answers=call.id))
+    return results
 
 
-def _result(call: ToolCall, episode: Episode) -> str:
-    before = episode.view
-    try:
-        action = _action(call, before.with_gimmick_tools())
-    except ValueError as error:
-        return observation(Outcome(False, str(error)))
-    text, after = observation(episode.act(action)), episode.view
-    if after.place != before.place:
-        text += f" [place: {after.place}]"
-    if after.score != before.score:
-        text += f" [score: {after.score}]"
-    known, now = ({gimmick.name: gimmick for gimmick in view.gimmicks} for view in (before, after))
-    if over := [name for name in known if name not in now]:
-        text += f" [{GIMMICK_OVER}: {listed(over)}]"
-    if new := [description(gimmick) for name, gimmick in now.items() if name not in known]:
-        text += "\n".join(["\n# Gimmicks", *new])
-    return text
+def _caught_up(episode: Episode) -> list[str]:
+    return _in_full(episode.observed(episode.session.catch_up()), episode)
+
+
+def _in_full(steps: Iterable[Transition], episode: Episode) -> list[str]:
+    tell = episode.conversation.narrator.tell
+    return [labelled(abridged(step.action), str(tell(step))) for step in steps]
+
+
+class _Malformed(ValueError):
+    """Why a call cannot be made."""
 
 
 def _action(call: ToolCall, view: View) -> Action:
-    tool = view.tool(call.name)
-    if tool is None:
-        raise ValueError(unknown("tool", call.name, (tool.name for tool in view.tools)))
+    offered = {tool.name: tool for tool in view.callable_tools}
+    if (tool := offered.get(call.name)) is None:
+        raise _Malformed(unknown("tool", call.name, offered))
     try:
         arguments = json.loads(call.arguments or "{}")
         given = (
@@ -108,4 +118,4 @@ def _action(call: ToolCall, view: View) -> Action:
         )
         return Action.of(tool, given)
     except (ValueError, LookupError, TypeError, AttributeError):
-        raise ValueError(f"the arguments must be a JSON object for {signature(tool)}") from None
+        raise _Malformed(f"the arguments must be a JSON object for {signature(tool)}") from None

@@ -3,13 +3,14 @@
 import math
 import re
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Container, Iterable, Iterator, KeysView
+from collections.abc import Container, Iterable, KeysView
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
+from planner_exec.core.environment import View
+from planner_exec.core.scene.passages import Passage, is_in_view
 from planner_exec.core.text import is_japanese, name_key, sentences, terms
-from planner_exec.models.tokens import count
 from planner_exec.trace.events import Fact
 
 _POSTINGS_READ = 24  # a word that is in more notes than this says little about any of them
@@ -23,11 +24,14 @@ class Note:
 
     number: int
     original: Fact
-    target: str | None
-    """The visible object that the step acted on."""
-    gained: tuple[str, ...]
+    passage: Passage
     rewritten: Fact | None = None
     dropped: bool = False
+    """A model took it for scenery, or for spent."""
+    earlier: bool = False
+    """Its source has said something else since."""
+    outdated: bool = False
+    """It is no longer so, or is said again in a later note."""
     last_shown: int = 0
     """The number of the latest prompt that held it."""
 
@@ -38,11 +42,14 @@ class Note:
     @property
     def names(self) -> set[str]:
         """What it is filed under."""
-        return {self.target or self.original.about, *self.gained}
+        return {self.passage.thing or self.original.about, *self.passage.gained}
 
     @property
     def terms(self) -> frozenset[str]:
         return terms(f"{self.original.about} {self.original.text}")
+
+    def is_in_view(self, view: View) -> bool:
+        return is_in_view(self.passage, view)
 
 
 class Archive:
@@ -56,8 +63,11 @@ class Archive:
         self._by_mention: dict[str, list[Note]] = defaultdict(list)
         self._sentences: set[str] = set()
 
-    def add(self, fact: Fact, target: str | None, gained: tuple[str, ...]) -> Note:
-        note = Note(len(self._notes), fact, target, gained)
+    def __len__(self) -> int:
+        return len(self._notes)
+
+    def add(self, fact: Fact, passage: Passage) -> Note:
+        note = Note(len(self._notes), fact, passage)
         self._notes.append(note)
         self._by_showing[note] = None
         self._by_step[fact.step].append(note)
@@ -65,12 +75,19 @@ class Archive:
             self._by_name[name].append(note)
         for term in note.terms:
             self._by_term[term].append(note)
-        if not gained:
+        if not passage.gained:
             self._index_mentions(note)
         return note
 
     def latest(self, most: int) -> list[Note]:
         return self._notes[-most:]
+
+    def since(self, number: int) -> list[Note]:
+        return self._notes[number:]
+
+    def after_step(self, step: int) -> list[Note]:
+        later = takewhile(lambda number: number > step, reversed(self._by_step))
+        return [note for number in reversed([*later]) for note in self._by_step[number]]
 
     def mark_shown(self, notes: Iterable[Note]) -> None:
         self._prompts += 1
@@ -121,7 +138,7 @@ class Archive:
         return [
             note
             for note in rarest[-_POSTINGS_READ:]
-            if wanted <= terms(note.original.text) and name not in (note.target, *note.gained)
+            if wanted <= terms(note.original.text) and name not in note.names
         ]
 
     def _index_mentions(self, note: Note) -> None:
@@ -141,25 +158,3 @@ def wording(text: str) -> frozenset[str]:
         return terms(text) | {run[i : i + 3] for run in runs for i in range(len(run) - 2)}
     pairs = pairwise(re.findall(r"\w+", key))
     return terms(text) | {f"{a} {b}" for a, b in pairs if terms(a) and terms(b)}
-
-
-def chunks(text: str, most_tokens: int) -> Iterator[str]:
-    """The text in pieces that fit, cut between sentences where it can be."""
-    chunk = ""
-    for piece in _fitting(sentences(text), most_tokens):
-        if chunk and count(chunk + piece) > most_tokens:
-            yield chunk.strip()
-            chunk = ""
-        chunk += piece
-    if chunk.strip():
-        yield chunk.strip()
-
-
-def _fitting(pieces: Iterable[str], most_tokens: int) -> Iterator[str]:
-    for piece in pieces:
-        if len(piece) < 2 or count(piece) <= most_tokens:
-            yield piece
-        else:
-            middle = len(piece) // 2
-            cut = piece.rfind(" ", middle // 2, middle) + 1 or middle
-            yield from _fitting((piece[:cut], piece[cut:]), most_tokens)

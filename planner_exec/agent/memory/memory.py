@@ -1,132 +1,148 @@
-"""From what plans did to the context variables for the next plan."""
+"""Every text of a run, and the context variables that are drawn from them."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from itertools import islice
 
-from planner_exec.agent.context import ContextVariables
-from planner_exec.agent.memory.archive import Note, chunks
-from planner_exec.agent.memory.failures import Failures
+from planner_exec.agent.memory import distilling
+from planner_exec.agent.memory.archive import Note
+from planner_exec.agent.memory.clipping import first_lines
 from planner_exec.agent.memory.notebook import Notebook
-from planner_exec.agent.memory.selection import HITS_PER_NAME, NAMES_SEARCHED, Selection
+from planner_exec.agent.memory.selection import HITS_PER_NAME, Selection
 from planner_exec.agent.plans.model import Rewrite
-from planner_exec.core.environment import View
-from planner_exec.core.notation import abridged
-from planner_exec.core.text import one_line
+from planner_exec.agent.state import ContextVariables, ShownFact, StepOutcome
+from planner_exec.core.notation import headline
+from planner_exec.core.scene.failures import Failures
+from planner_exec.core.scene.news import Narrator, Told
+from planner_exec.core.scene.state import exact_state
+from planner_exec.core.scene.things import Things
+from planner_exec.core.scene.transition import Transition
 from planner_exec.models.tokens import count
-from planner_exec.trace.events import Fact, Step
+from planner_exec.trace.events import Fact
 
 _HITS_PER_RECALL = 4
 _HITS_PER_BRIEFING = 12
 _NOTES_PER_FAILURE = 8
-_WORTH_DISTILLING = 200  # tokens; fewer would not repay the call
+_MOST_REMARKS = 5
+_MOST_FAILED_TOKENS = 1000
+_WORTH_DISTILLING = 100  # tokens
 
 
 class Memory:
-    def __init__(self, view: View, tokens: int, record: Callable[[Fact], None]) -> None:
-        self._tokens = tokens
-        self._book = Notebook(view, min(150, tokens // 4), record)
-        self._failures = Failures()
-        self._arrivals: deque[str] = deque(maxlen=NAMES_SEARCHED)
-        self._last_shown: Iterable[Note] = ()
-        self._distilled: set[Note] = set()
-        self._feedback: list[str] = []
+    def __init__(self, things: Things, note_tokens: int, record: Callable[[Fact], None]) -> None:
+        self.narrator = Narrator(things.view, headline)
+        self._things = things
+        self._book = Notebook(things, note_tokens, record)
+        self._failures = Failures(things)
+        self._asked_for: dict[Note, None] = {}
+        self._last_step = 0
+        self._shown: dict[Note, Fact] = {}
+        """The facts of the context variables."""
+        self._verbatim_after = 0
+        """The prompt holds every step after this one, word for word."""
+        self._distilled_notes = 0
+        """How many notes there were when a model was last asked to distil."""
 
-    def observe(self, steps: Sequence[Step], view: View) -> None:
-        self._book.file(steps, view)
-        self._failures.observe(steps, view)
-        for step in steps:
-            if not step.outcome.ok:
-                self._learn_from_failure(step)
-            for name in (*step.outcome.gained, *step.outcome.revealed):
-                self._notice_arrival(name)
-
-    def recall(self, words: str) -> None:
-        archive = self._book.archive
-        hits = [*archive.about(words), *archive.search(words)[:_HITS_PER_RECALL]]
-        self._book.bring_back(hits)
-        if not hits:
-            self._feedback.append(f"Nothing to recall about {words}.")
-
-    def note(self, rewrites: Iterable[Rewrite]) -> None:
-        """Take the planner's own notes."""
-        for rewrite in rewrites:
-            if not self._book.rewrite(rewrite, may_add=True):
-                self._feedback.append("A note that cites no step was not kept.")
-
-    def briefing(self, goal: str) -> tuple[Fact, ...]:
-        """Facts for a specialist: first any that speak of its goal, since a retired one may."""
-        book = self._book
-        planners, book.returning = book.returning, {}
-        book.bring_back(book.archive.search(goal)[:_HITS_PER_BRIEFING])
-        facts = Selection(book, self._tokens, self._arrivals, stuck=1).facts()
-        book.returning = planners
-        return facts
-
-    def to_distil(self) -> list[Fact]:
-        """Quotations that have outlived a plan and are still open. Each is offered once."""
-        notes = [
-            note
-            for note in self._last_shown
-            if self._book.is_open(note) and note not in self._distilled and not note.fact.inferred
-        ]
-        if sum(count(note.fact.text) for note in notes) < min(_WORTH_DISTILLING, self._tokens / 2):
-            return []
-        self._distilled.update(notes)
-        return [note.original for note in sorted(notes, key=lambda note: note.number)]
-
-    def distil(self, offered: Sequence[Fact], rewrites: Iterable[Rewrite]) -> None:
-        """A distiller may shorten what it was offered. It can neither add nor drop."""
-        steps = {fact.step for fact in offered}
-        for rewrite in rewrites:
-            if rewrite.step in steps and rewrite.text:
-                self._book.rewrite(rewrite, may_add=False)
-
-    def context(
-        self, state: ContextVariables, feedback: Iterable[str], stuck: int
-    ) -> ContextVariables:
-        book = self._book
-        selection = Selection(book, self._tokens, self._arrivals, stuck)
-        self._last_shown = selection.notes
-        for note in selection.notes:
-            book.unread.pop(note, None)
-        book.returning.clear()
-        feedback, self._feedback = dict.fromkeys([*feedback, *self._feedback]), []
-        return replace(
-            state,
-            facts=selection.facts(),
-            archived=selection.left_out,
-            failed=_first_lines(self._failures.lines(book.view), self._tokens // 2),
-            feedback=_first_lines(feedback, self._tokens // 5),
-        )
-
-    def _learn_from_failure(self, step: Step) -> None:
-        book, outcome = self._book, step.outcome
-        is_news = not outcome.permanent or book.unheard("", outcome.text)
-        if is_news and not self._failures.is_listed_with_reason(step):
-            self._feedback.append(f"{abridged(step.action)}: {outcome.text}")
-        # The step may have relied on a note that lost something in the shortening.
-        here = (*book.view.visible, *book.view.inventory)
-        for name in (arg for arg in step.action.args if arg in here):
-            altered = (n for n in book.archive.search(name) if n.rewritten or n.dropped)
-            book.bring_back(
-                [*book.archive.about(name)[-_NOTES_PER_FAILURE:], *islice(altered, HITS_PER_NAME)]
-            )
-
-    def _notice_arrival(self, name: str) -> None:
-        book = self._book
-        self._arrivals.appendleft(name)
-        if name in book.view.visible or name in book.view.inventory:
+    def observe(self, step: Transition) -> Told:
+        """File a step that `things` has seen, and give the words that the planner is told it in."""
+        book, text = self._book, self._things.without_description(step)
+        self._last_step = step.number
+        book.file(step, text)
+        self._failures.observe(step, text)
+        if not step.outcome.ok:
+            self._bring_back_originals(step)
+        for name in (*step.effect.gained, *step.effect.revealed):
             book.bring_back(book.archive.mentioning(name)[-HITS_PER_NAME:])
+        return self.narrator.tell(step, text)
+
+    def recall(self, queries: Iterable[str]) -> list[str]:
+        """Have matching texts shown next turn. Returns a remark on each query that found none."""
+        archive, unfound = self._book.archive, []
+        for words in queries:
+            hits = [*archive.about(words), *archive.search(words)[:_HITS_PER_RECALL]]
+            self._asked_for.update(dict.fromkeys(hits))
+            unfound += [] if hits else [f"Nothing to recall about {words[:100]}."]
+        return unfound[:_MOST_REMARKS]
+
+    def note(self, rewrites: Iterable[Rewrite]) -> list[str]:
+        return [*distilling.take_notes(self._book, rewrites)]
+
+    def has_enough_to_distil(self) -> bool:
+        """Where there is no journal: once the new quotations outweigh what a model has kept."""
+        book = self._book
+        new = filter(book.is_open, book.archive.since(self._distilled_notes))
+        old = (note for note in self._shown if note.number < self._distilled_notes)
+        return _tokens(new) >= max(_WORTH_DISTILLING, _tokens(old))
+
+    def distil(self, reply: str) -> None:
+        """Take a model's notes on all that the prompt holds."""
+        archive = self._book.archive
+        offered = dict.fromkeys([*self._shown, *archive.after_step(self._verbatim_after)])
+        distilling.distil(self._book, offered, reply)
+        self._distilled_notes = len(archive)
+
+    def variables(
+        self, outcomes: list[StepOutcome], tokens: int, stuck: int = 0, *, is_preview: bool = False
+    ) -> ContextVariables:
+        """For a prompt that starts afresh. `stuck` counts the turns in which nothing new worked."""
+        book, view = self._book, self._things.view
+        steps = [outcome["step"] for outcome in outcomes if outcome["step"] is not None]
+        self._verbatim_after = min(steps) - 1 if steps else self._last_step
+        # The outcomes come whole, and take up to half of the room for facts.
+        room = max(tokens // 2, tokens - sum(count(outcome["text"]) for outcome in outcomes))
+        returning = {} if is_preview else self._take_returning()
+        selection = Selection(book, room, self._is_said_already, returning).fill(stuck)
+        self._shown = selection.notes
+        self.narrator.notes(view, ())
+        failed = self._failures.lines(up_to=self._verbatim_after)
+        return {
+            "task": view.task,
+            "facts": selection.facts(),
+            "archived": selection.left_out + book.dropped,
+            "failed": first_lines(failed, min(tokens // 2, _MOST_FAILED_TOKENS)),
+            "outcomes": outcomes,
+            "state": exact_state(view, self._things.new, headline),
+            "remarks": [],
+        }
+
+    def reminders(self, tokens: int, stuck: int) -> list[ShownFact]:
+        """For a prompt that goes on: what was asked for, or may be needed and is not in it."""
+        asked_for = {*self._asked_for}
+
+        def is_in_prompt(note: Note) -> bool:
+            is_quoted = note in self._shown and self._shown[note] is note.original
+            is_there = is_quoted or note.original.step > self._verbatim_after
+            return note not in asked_for and (is_there or note.is_in_view(self._things.view))
+
+        selection = Selection(self._book, tokens // 2, is_in_prompt, self._take_returning())
+        self._shown |= selection.remind(stuck).notes
+        return selection.facts()
+
+    def briefing(self, goal: str, tokens: int) -> list[ShownFact]:
+        """Facts for a specialist: first any that speak of its goal, since a retired one may."""
+        hits = self._book.archive.search(goal)[:_HITS_PER_BRIEFING]
+        current = dict.fromkeys(note for note in hits if not note.outdated)
+        return Selection(self._book, tokens, lambda note: False, current).fill(stuck=1).facts()
+
+    def _is_said_already(self, note: Note) -> bool:
+        is_an_outcome = note.original.step > self._verbatim_after
+        return not note.fact.inferred and (is_an_outcome or note.is_in_view(self._things.view))
+
+    def _take_returning(self) -> dict[Note, None]:
+        returning = self._asked_for | self._book.returning
+        self._asked_for, self._book.returning = {}, {}
+        return returning
+
+    def _bring_back_originals(self, failed: Transition) -> None:
+        """The step may have relied on a note that lost something in the shortening."""
+        archive = self._book.archive
+        names: Sequence[object] = self._things.at_hand
+        for name in (arg for arg in failed.action.args if arg in names):
+            own = [
+                n for n in archive.about(name)[-_NOTES_PER_FAILURE:] if n.passage.kind != "refusal"
+            ]
+            altered = (note for note in archive.search(name) if note.rewritten or note.dropped)
+            self._book.bring_back([*own, *islice(altered, HITS_PER_NAME)])
 
 
-def _first_lines(lines: Iterable[str], tokens: int) -> tuple[str, ...]:
-    kept = []
-    for line in lines:
-        first, *rest = islice(chunks(one_line(line), tokens - 2), 2)
-        tokens -= count(first) + 1
-        kept.append(f"{first}…" if rest else first)
-        if rest or tokens < 12:
-            break
-    return tuple(kept)
+def _tokens(notes: Iterable[Note]) -> int:
+    return sum(count(note.fact.text) for note in notes)

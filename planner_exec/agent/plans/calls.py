@@ -8,7 +8,7 @@ from the line itself, so their own punctuation is never mistaken for syntax or a
 import ast
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -63,9 +63,9 @@ class _Span:
 
 
 class CallReader:
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, names: Sequence[str] | None = None) -> None:
         self._tools = {tool.name: tool for tool in (RECALL, SOLVE, *view.macros, *view.tools)}
-        self._names = (*view.inventory, *view.visible)
+        self._names = view.all_names if names is None else names
         awkward = {plain(name) for name in self._names if re.search(r"[^\w ]", name)}
         longest_first = map(re.escape, sorted(awkward, key=len, reverse=True))
         self._awkward = re.compile("|".join(longest_first) or "(?!)", re.IGNORECASE)

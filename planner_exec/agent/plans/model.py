@@ -45,8 +45,6 @@ class PlanStep:
     reason: str = ""
     clue: int | None = None
     """The step of the run whose text the reason cites."""
-    was_tried: bool = False
-    """An earlier option, since dropped, was run and failed."""
 
 
 @dataclass(frozen=True)

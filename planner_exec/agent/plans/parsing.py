@@ -1,12 +1,23 @@
 """A model's reply into a plan. Tolerant of form, and never silent about what it leaves out."""
 
 import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from planner_exec.agent.plans.calls import CallReader, plain
-from planner_exec.agent.plans.document import Document, Step, find_document
-from planner_exec.agent.plans.model import RECALL, Call, Plan, PlanStep, Rewrite, Unreadable
+from planner_exec.agent.plans.document import Document, find_document
+from planner_exec.agent.plans.model import (
+    RECALL,
+    Call,
+    Plan,
+    PlanStep,
+    Reference,
+    Rewrite,
+    Template,
+    Unreadable,
+)
 from planner_exec.core.environment import View
-from planner_exec.core.notation import listed
+from planner_exec.core.notation import quoted
 from planner_exec.core.text import one_line
 
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
@@ -22,8 +33,11 @@ _COMMENT = re.compile(
 _DROP = re.compile(r"[*`]*drop:?((?:[\s,]*s\d{1,9}\b)+)[*`.\s]*", re.IGNORECASE)
 
 
-def parse_plan(reply: str, view: View, *, cut_off: bool = False) -> Plan:
-    parser = _Parser(view)
+def parse_plan(
+    reply: str, view: View, *, cut_off: bool = False, names: Sequence[str] | None = None
+) -> Plan:
+    """`names` are those that the plan was written among, if not the view's."""
+    parser = _Parser(CallReader(view, names))
     parser.read(_THINKING.sub("", reply))
     plan = parser.plan
     if cut_off:
@@ -33,15 +47,24 @@ def parse_plan(reply: str, view: View, *, cut_off: bool = False) -> Plan:
     return plan
 
 
+def listing(steps: Iterable[PlanStep]) -> str:
+    """The steps as a plan that reads the same, with a number only where the line's would not do."""
+    lines, last = [], 0
+    for (label, source), _ in groupby(steps, key=lambda step: (step.label, step.source)):
+        lines.append(source if label == last + 1 else f"{label} {source}")
+        last = label
+    return "\n".join(lines)
+
+
 def excerpt(text: str, length: int = 100) -> str:
     line = one_line(text)
     return line if len(line) <= length else f"{line[:length]}…"
 
 
 class _Parser:
-    def __init__(self, view: View) -> None:
+    def __init__(self, calls: CallReader) -> None:
         self.plan = Plan()
-        self._calls = CallReader(view)
+        self._calls = calls
         self._labels: set[int] = set()
         self._last_label = 0
 
@@ -66,7 +89,7 @@ class _Parser:
             try:
                 options = self._calls.read_values(step.tool, step.args)
                 reason = excerpt(step.reason or "", 200)
-                self._add(PlanStep(label, (*options,), _as_line(step), reason, step.clue))
+                self._add(PlanStep(label, (*options,), _as_line(options), reason, step.clue))
             except (Unreadable, RecursionError) as error:
                 self.plan.problems.append(f"Cannot read step {label}: {excerpt(str(error), 200)}")
 
@@ -112,7 +135,7 @@ class _Parser:
         label = self._last_label + 1 if label is None else label
         # Steps that share a line share its label, which then names the last of them.
         for options in steps:
-            self._add(PlanStep(label, tuple(options), excerpt(source), reason, clue))
+            self._add(PlanStep(label, tuple(options), source, reason, clue))
         self._last_label = label
 
     def _add(self, step: PlanStep) -> None:
@@ -126,9 +149,19 @@ class _Parser:
             self._labels.add(step.label)
 
 
-def _as_line(step: Step) -> str:
-    args = [*step.args.values()] if isinstance(step.args, dict) else step.args or []
-    return excerpt(f"{step.tool}({listed(args if isinstance(args, list) else [args])})")
+def _as_line(options: Iterable[Call]) -> str:
+    return " or ".join(f"{call.tool.name}({', '.join(_arguments(call))})" for call in options)
+
+
+def _arguments(call: Call) -> Iterable[str]:
+    is_in_order = True
+    for parameter, arg in zip(call.tool.parameters, call.args, strict=True):
+        is_in_order &= arg is not None
+        if isinstance(arg, Template):
+            arg = "".join(f"#E{p.label}" if isinstance(p, Reference) else p for p in arg.parts)
+        if arg is not None:
+            text = f"#E{arg.label}" if isinstance(arg, Reference) else quoted(arg)
+            yield text if is_in_order else f"{parameter.name}={text}"
 
 
 def _labelled(line: str) -> tuple[int | None, str]:

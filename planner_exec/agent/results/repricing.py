@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 
 from planner_exec.agent.prompts import tool_loop_opening
-from planner_exec.core.environment import View
+from planner_exec.core.environment import Action, View
 from planner_exec.core.messages import Message, ToolCall, compact_json
-from planner_exec.core.notation import observation
+from planner_exec.core.notation import listed, observation
+from planner_exec.core.scene.news import labelled
 from planner_exec.core.usage import Usage
 from planner_exec.models import tokens
-from planner_exec.models.prices import Pricing
+from planner_exec.models.prices import SHORTEST_CACHED, Pricing
 from planner_exec.trace.events import Event, Reply, Request, Step
 
 # OpenAI's documented prompt cache, taken as the model of every provider's.
-_SHORTEST_CACHED = 1024
 _CACHE_STEP = 128
 
 
@@ -41,13 +41,14 @@ def recorded_turns(events: Iterable[Event]) -> Iterator[Turn]:
 
 def shadow_turns(view: View, steps: Sequence[Step]) -> Iterator[Turn]:
     """The same actions in the same batches, as the `full-history` strategy would send them."""
-    prompt, repeated = tokens.count_request(tool_loop_opening(view), view.tools), 0
-    for _, group in groupby(steps, key=lambda step: step.turn):
-        batch = list(group)
-        reply = Message("assistant", "", tuple(_as_call(step, view) for step in batch))
+    prompt, repeated = tokens.count_request(tool_loop_opening(view), view.callable_tools), 0
+    for _, batch in groupby(steps, key=lambda step: step.turn):
+        calls = [[*parts] for _, parts in groupby(batch, key=lambda s: s.macro or s.number)]
+        actions = (parts[0].macro or parts[0].action for parts in calls)
+        reply = Message("assistant", "", tuple(_as_call(action, view) for action in actions))
         output = tokens.count_output(reply)
         yield Turn(Usage(prompt, output_tokens=output, counted_by=tokens.counter()), repeated)
-        results = (Message("tool", observation(step.outcome)) for step in batch)
+        results = (Message("tool", "\n".join(map(_as_result, parts))) for parts in calls)
         repeated = prompt
         prompt += sum(map(tokens.count_message, (reply, *results)))
 
@@ -58,9 +59,9 @@ def priced(
     total = Usage()
     for turn in turns:
         usage = turn.usage
-        cacheable = cache and usage.input_tokens >= _SHORTEST_CACHED
+        cacheable = cache and usage.input_tokens >= SHORTEST_CACHED
         read = turn.repeated // _CACHE_STEP * _CACHE_STEP if cacheable else 0
-        read = read if read >= _SHORTEST_CACHED else 0
+        read = read if read >= SHORTEST_CACHED else 0
         thought = usage.reasoning_tokens if reasoning is None else reasoning
         usage = replace(
             usage,
@@ -85,8 +86,13 @@ def _shared_tokens(earlier: Request, later: Request) -> int:
     return shared
 
 
-def _as_call(step: Step, view: View) -> ToolCall:
-    tool = view.tool(step.action.tool)
+def _as_call(action: Action, view: View) -> ToolCall:
+    tool = next((tool for tool in view.callable_tools if tool.name == action.tool), None)
     names = [parameter.name for parameter in tool.parameters] if tool else []
-    arguments = dict(zip(names, step.action.args, strict=False)) or step.action.args or {}
-    return ToolCall("", step.action.tool, compact_json(arguments))
+    arguments = dict(zip(names, action.args, strict=False)) or action.args or {}
+    return ToolCall("", action.tool, compact_json(arguments))
+
+
+def _as_result(step: Step) -> str:
+    name = listed(step.action.args[-1:]) if step.macro else ""
+    return labelled(name, observation(step.outcome))

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 
 from planner_exec.agent.results.run import Run
+from planner_exec.trace.events import MISHAPS, SPENT
 
 # A playtest leaves traces under these names too, though neither is a strategy.
 BLIND = "blind"
 CRITIC = "critic"
-
-MISHAPS = ("error", "model_error", "interrupted", "unfinished")
-SPENT = ("max_tokens", "max_cost")
 
 
 def plays(runs: Sequence[Run]) -> Sequence[Run]:

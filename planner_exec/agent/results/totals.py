@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from planner_exec.core.usage import Usage
-from planner_exec.trace.events import Event, Fault, Reply, Request
+from planner_exec.trace.events import Event, Reply, Request, is_unbilled_fault
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,6 @@ def _unanswered(events: Iterable[Event]) -> list[Usage]:
     for event in events:
         if isinstance(event, Request):
             pending.append(event.reserved)
-        elif isinstance(event, Reply) or (isinstance(event, Fault) and not event.may_be_billed):
+        elif isinstance(event, Reply) or is_unbilled_fault(event):
             del pending[-1:]
     return pending

@@ -12,7 +12,7 @@ from planner_exec.models.offline.random_moves import Parameters, random_move
 from planner_exec.models.offline.reading import Situation
 
 BATCH = 8
-_ROOM_TOOLS = ("examine", "use_item", "combine_item")
+_ROOM_TOOLS = ("examine", "examine_new", "use_item", "combine_item")
 
 
 def next_actions(

@@ -5,20 +5,32 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
 from planner_exec.core.environment import Action
-from planner_exec.core.notation import CHANGES, FAILED, FAILED_THIS_TIME, GIMMICK_OVER
+from planner_exec.core.notation import (
+    CHANGES,
+    EARLIER,
+    FAILED,
+    FAILED_THIS_TIME,
+    GIMMICK_OVER,
+    SEARCHED,
+    SUGGESTS,
+)
 
 _STRING = r'"(?:\\.|[^"\\])*"'
 _NAME = re.compile(rf'{_STRING}|[^,|\s"][^,|]*')
-_ENTRY = re.compile(rf'({_STRING}|[^:"]+): (.*)')
+_ALTERNATIVES = re.compile(rf"(?:{_NAME.pattern})(?:\|(?:{_NAME.pattern}))*")
+_ENTRY = re.compile(rf'({_STRING}|[^:"\n]+): (.*)')
 _CALL = re.compile(rf'(\w+)\(((?:{_STRING}|[^")])*)\)')
+_OUTCOME = re.compile(r"(\w+\(.*?\)): (.*)")
 _CHANGE = re.compile(
     rf'\[({"|".join([*CHANGES.values(), GIMMICK_OVER])}): ((?:{_STRING}|[^"\]])*)\]'
 )
 _CITATION = re.compile(r"\[s\d+\] ")
+_NUMBERED = re.compile(r"^s\d+ ", re.MULTILINE)
 _SECTION = re.compile(r"^# (.+)\n", re.MULTILINE)
 
 
@@ -47,17 +59,42 @@ def read_situation(messages: Sequence[BaseMessage]) -> Situation:
     situation = Situation()
     calls: dict[str | None, Action] = {}
     blocked: set[Action] = set()
+    planned: list[Action] | None = None
     # A state in the system prompt is the current one, so it has the last word.
     for message in sorted(messages, key=lambda message: message.type == "system"):
+        text = str(message.content)
         if isinstance(message, AIMessage):
             for call in message.tool_calls:
                 calls[call["id"]] = Action(call["name"], tuple(call["args"].values()))
+            planned = None if message.tool_calls else _actions(text.splitlines())
         elif isinstance(message, ToolMessage):
-            _read_result(situation, calls[message.tool_call_id], str(message.content), blocked)
+            _read_result(situation, calls[message.tool_call_id], text, blocked)
+        elif planned:
+            _read_journal(situation, planned, text, blocked)
         else:
-            _read_state(situation, str(message.content))
+            _read_state(situation, text, blocked)
     situation.tried |= blocked
     return situation
+
+
+def _actions(lines: list[str]) -> list[Action]:
+    return [Action(call[1], tuple(_names(call[2]))) for call in map(_CALL.match, lines) if call]
+
+
+def _sections(text: str) -> dict[str, list[str]]:
+    _, *parts = _SECTION.split(_CITATION.sub("", text))
+    return dict(zip(parts[::2], map(str.splitlines, parts[1::2]), strict=True))
+
+
+def _read_journal(
+    situation: Situation, planned: list[Action], text: str, blocked: set[Action]
+) -> None:
+    """This player's plans have no fallback or macro, so each step has one numbered result."""
+    results = _NUMBERED.split(text.partition("\n# Notes\n")[0])[1:]
+    for action, result in zip(planned, results, strict=False):
+        said = _OUTCOME.match(result) or _ENTRY.match(result)
+        _read_result(situation, action, result[said.start(2) :] if said else result, blocked)
+    situation.suggested = _actions(_sections(text).get(SUGGESTS, []))
 
 
 def _names(text: str) -> list[str]:
@@ -93,17 +130,18 @@ def _read_result(situation: Situation, action: Action, text: str, blocked: set[A
         names += changes.get(came, [])
 
 
-def _read_state(situation: Situation, text: str) -> None:
-    _, *parts = _SECTION.split(_CITATION.sub("", text))
-    sections = dict(zip(parts[::2], map(str.splitlines, parts[1::2]), strict=True))
+def _read_state(situation: Situation, text: str, blocked: set[Action]) -> None:
+    sections = _sections(_NUMBERED.sub("", text))
     if not sections:
         return
+    for result in filter(None, map(_OUTCOME.match, sections.get("Last plan", []))):
+        for action in _actions([result[1]]):
+            _read_result(situation, action, result[2], blocked)
     situation.holding = _read_entries(situation, sections.get("Holding", []))
     situation.visible = _read_entries(situation, sections.get("Visible", []))
     situation.examined.update(situation.visible)
     situation.visible += _read_entries(situation, sections.get("Newly visible", []))
-    calls = filter(None, map(_CALL.match, sections.get("The designer suggests", [])))
-    situation.suggested = [Action(call[1], tuple(_names(call[2]))) for call in calls]
+    situation.suggested = _actions(sections.get(SUGGESTS, []))
     situation.gimmicks.clear()
     _read_gimmicks(situation, sections.get("Gimmicks", []))
     for line in sections.get("Notes", []):
@@ -115,10 +153,13 @@ def _read_state(situation: Situation, text: str) -> None:
             situation.tried.add(noted)
             situation.worth_retrying.add(noted)
     for line in sections.get("Failed", []):
-        if call := _CALL.match(line):
+        if call := _CALL.match(line.removeprefix(EARLIER)):
             failed = _failed_actions(situation, call[1], call[2])
             situation.tried.update(failed)
-            situation.worth_retrying.difference_update(failed)
+            if line.startswith(EARLIER):
+                situation.worth_retrying.update(failed)
+            else:
+                situation.worth_retrying.difference_update(failed)
 
 
 def _read_gimmicks(situation: Situation, lines: list[str]) -> None:
@@ -129,7 +170,7 @@ def _read_gimmicks(situation: Situation, lines: list[str]) -> None:
 
 def _read_entries(situation: Situation, lines: list[str]) -> list[str]:
     names = []
-    for line in lines:
+    for line in (line.removeprefix(SEARCHED) for line in lines):
         if entry := _ENTRY.match(line):
             found = [name for _, listed in _CHANGE.findall(entry[2]) for name in _names(listed)]
             situation.hear(_CHANGE.sub("", entry[2]), *_names(entry[1]), *found)
@@ -138,8 +179,8 @@ def _read_entries(situation: Situation, lines: list[str]) -> list[str]:
 
 
 def _failed_actions(situation: Situation, tool: str, arguments: str) -> list[Action]:
-    """Spell out `tool(a, b|c)`, `tool(a, *)` and `tool(a, * but b)`."""
-    first = _NAME.match(arguments)
+    """Spell out `tool(a|b, c)`, `tool(a, b|c)`, `tool(a, *)` and `tool(a, * but b)`."""
+    first = _ALTERNATIVES.match(arguments)
     if first is None:
         return []
     rest = arguments[first.end() :].removeprefix(", ")
@@ -147,4 +188,4 @@ def _failed_actions(situation: Situation, tool: str, arguments: str) -> list[Act
     if rest.startswith("*"):
         everything = situation.visible if tool == "use_item" else situation.holding
         others = [name for name in everything if name not in others]
-    return [Action(tool, (*_names(first[0]), other)) for other in others]
+    return [Action(tool, pair) for pair in product(_names(first[0]), others)]

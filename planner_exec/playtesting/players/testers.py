@@ -6,11 +6,9 @@ from functools import partial
 from typing import Any
 
 from planner_exec.agent.agent import setup_for
-from planner_exec.agent.episode import Episode
 from planner_exec.agent.job import Setup
 from planner_exec.agent.results.run import Run
 from planner_exec.agent.results.stop_reasons import CRITIC
-from planner_exec.agent.settings import Playtesting
 from planner_exec.core.usage import Usage
 from planner_exec.playtesting.players.assisting import Assistant
 from planner_exec.playtesting.players.personas import Persona
@@ -23,24 +21,26 @@ _TOKENS_PER_STEP = 25
 def tester(persona: Persona, assistant: Assistant, **options: Any) -> Setup:
     # Only quotations: a distiller could mend the very hint that is under test.
     options.update(memory="extractive", memory_tokens=persona.memory_tokens)
-    playtesting = Playtesting(persona.instructions, persona.plan_depth)
-    setup = setup_for(**options).with_settings(persona=persona.name, playtesting=playtesting)
-    prepare = partial(_stand_by, assistant, persona.patience)
-    return replace(setup, prepare=prepare, subject=f"patience {persona.patience}")
-
-
-def _stand_by(assistant: Assistant, patience: int, episode: Episode) -> None:
-    episode.assist = partial(assistant.offer, episode, patience)
+    options.setdefault("objective", "tokens")  # with a journal, no persona would forget
+    setup = setup_for(**options).with_settings(
+        persona=persona.name,
+        instructions=persona.instructions,
+        plan_depth=persona.plan_depth,
+        reasons=True,
+    )
+    assisted = partial(assistant.graph, persona.patience) if setup.strategy == "planner" else None
+    return replace(setup, own_graph=assisted, subject=f"patience {persona.patience}")
 
 
 def estimate(tester: Setup, shortest: int) -> Usage:
     """A rough guess at one run: twice the shortest play, with memory full on every turn."""
-    assert tester.settings.playtesting
+    depth, memory_tokens = tester.settings.plan_depth, tester.settings.memory_tokens
+    assert depth and memory_tokens
     steps = 2 * shortest
-    turns = 2 + steps // min(tester.settings.playtesting.plan_depth, 5)
+    turns = 2 + steps // min(depth, 5)
     reasoning = turns * _ASSUMED_REASONING
     usage = Usage(
-        turns * (_INSTRUCTIONS_AND_STATE + tester.settings.memory_tokens),
+        turns * (_INSTRUCTIONS_AND_STATE + memory_tokens),
         output_tokens=steps * _TOKENS_PER_STEP + reasoning,
         reasoning_tokens=reasoning,
         counted_by="estimate",

@@ -44,13 +44,15 @@ class Adventure(Environment):
 
     def view(self) -> View:
         scene = self._now()
+        notes = (self._opening,) if self._opening else ()
         return View(
             self._task,
             (COMMAND,),
             inventory=tuple(scene.inventory),
             place=scene.place,
             score=scene.score,
-            notes=(self._opening,) if self._opening else (),
+            notes=notes,
+            recap=notes,
         )
 
     def valid_actions(self) -> list[Action]:

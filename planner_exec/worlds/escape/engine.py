@@ -21,7 +21,7 @@ from planner_exec.worlds.escape.rules import FAIL, SOLVE, TOOLS, Rules
 from planner_exec.worlds.escape.stage import Stage
 from planner_exec.worlds.specialists import appoint
 
-_EXAMINE_NEW = Tool("examine_new", "Examine all that is new. End with it.")
+_EXAMINE_NEW = Tool("examine_new", "Examine everything not yet examined. End each turn with it.")
 
 
 class EscapeGame(Environment):

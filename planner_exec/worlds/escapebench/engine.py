@@ -33,10 +33,10 @@ class EscapeBenchGame(Environment):
 
     def reset(self, seed: int = 0) -> None:
         self.play = Play(self.game)
-        self._told: dict[tuple[str, str], str] = {}
+        self._told = self._surroundings()  # the first view has them
 
     def view(self) -> View:
-        play = self.play
+        play, notes = self.play, tuple(filter(None, self._surroundings().values()))
         return View(
             task=TASK,
             tools=TOOLS,
@@ -44,7 +44,8 @@ class EscapeBenchGame(Environment):
             visible=(*self._targets(), *play.exits(play.scene)),
             place=play.scene.name,
             score=round(play.progress, 3),
-            notes=tuple(filter(None, self._surroundings().values())),
+            notes=notes,
+            recap=notes,
         )
 
     def step(self, action: Action) -> Outcome:

@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import wait
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import count
 from typing import Any
 
@@ -105,7 +105,7 @@ class Task(Environment):
             self._long_results[handle[0]] = outcome.value
 
     def definition(self) -> dict[str, Any]:
-        return {"task": self._task, "tools": [asdict(f.tool) for f in self._functions.values()]}
+        return {"task": self._task, "tools": [_signature(f.tool) for f in self._functions.values()]}
 
     def _call(self, function: Function, values: list[Any]) -> Outcome:
         pairs = zip(function.tool.parameters, values, strict=False)
@@ -139,3 +139,14 @@ class Task(Environment):
         if value in self._long_results:
             return self._long_results[value]
         return _HANDLE.sub(lambda m: as_text(self._long_results.get(m[0], m[0])), value)
+
+
+def _signature(tool: Tool) -> dict[str, Any]:
+    """Traces are found by these fields, so one more would lose every earlier run to resuming."""
+    fields = ("name", "type", "among", "choices", "required")
+    return {
+        "name": tool.name,
+        "description": tool.description,
+        "parameters": [{field: getattr(p, field) for field in fields} for p in tool.parameters],
+        "parallel_safe": tool.parallel_safe,
+    }

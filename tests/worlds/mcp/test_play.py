@@ -5,6 +5,7 @@ import pytest
 from planner_exec import Environment, Outcome, Parameter, Tool, View
 from planner_exec.core.errors import WorldFailed
 from planner_exec.trace.events import End, Start
+from planner_exec.trace.session import Session
 from planner_exec.trace.writing import Trace
 from planner_exec.worlds import open_world
 from planner_exec.worlds.mcp.play import Play
@@ -34,7 +35,7 @@ def begin(tmp_path):
         world.reset()
         world = with_place_notes(world)
         trace = Trace.begin(tmp_path, Start(world.name, "serve", "mcp", 0, world.view()))
-        return Play(world, stack.enter_context(closing(trace))), trace.events
+        return Play(Session(world, stack.enter_context(closing(trace)))), trace.events
 
     with ExitStack() as stack:
         yield begun
@@ -54,7 +55,7 @@ def test_what_is_hidden_is_served_only_once_it_is_in_view(begin):
     assert "[gimmick over: safe]" in call(play, "turn", "safe", 7).text
     assert call(play, "use_item", "key", "door").text.endswith("you won.")
     assert call(play, "examine", "memo") == (False, "The game is over: you won.")
-    play.finish(End("interrupted"))
+    play.finish("interrupted")
     assert events[4:] == [End("won")]
 
 

@@ -1,0 +1,78 @@
+"""The memory node: append the last plan's outcomes to the journal, and distil when that is due."""
+
+from collections.abc import Sequence
+
+from langgraph.runtime import Runtime
+
+from planner_exec.agent import prompts
+from planner_exec.agent.context import conversation, journal_text, with_context
+from planner_exec.agent.episode import Episode
+from planner_exec.agent.memory.clipping import clipped_outcomes
+from planner_exec.agent.memory.schedule import Sizes
+from planner_exec.agent.state import ContextVariables, Entry, State, StepOutcome
+from planner_exec.core.messages import Message
+from planner_exec.models.tokens import count, count_request
+
+
+async def memory(state: State, runtime: Runtime[Episode]) -> State:
+    episode = runtime.context
+    if state.get("episode") != episode.id:
+        return opening(episode)
+    schedule = episode.schedule
+    outcomes = clipped_outcomes(state["outcomes"], schedule.window // 4)
+    if not schedule.keeps_journal:
+        if schedule.distiller == "model" and episode.memory.has_enough_to_distil():
+            await _distil(_all_open(outcomes, episode), episode)
+        return _rewritten(outcomes, episode)
+
+    journal = [*state["journal"], _entry(outcomes, state, episode)]
+    prompt = conversation(state["instructions"], state["variables"], journal, citing=True)
+    fixed, turns = count_request(prompt[:2]), (len(journal) + 1) // 2
+    sizes = Sizes(fixed, count_request(prompt) - fixed, turns)
+    if episode.end or not schedule.is_due(sizes, episode.meter.turns_left):
+        return with_context(state["variables"], journal, citing=True)
+    reply = await _distil(prompt, episode) if schedule.distiller == "model" else ""
+    update = _rewritten(outcomes, episode)
+    schedule.learn(sizes, count(update["instructions"]) + count(update["context"]), count(reply))
+    return update
+
+
+def opening(episode: Episode) -> State:
+    cleared: State = {"plan": "", "outcomes": [], "hand_off": None, "cursor": None, "briefs": {}}
+    return cleared | _rewritten([], episode) | {"episode": episode.id}
+
+
+def _entry(outcomes: list[StepOutcome], state: State, episode: Episode) -> Entry:
+    memory, view = episode.memory, episode.view
+    recalled = memory.reminders(episode.schedule.quote_tokens, _stuck(episode))
+    notes = memory.narrator.notes(view, (outcome["text"] for outcome in outcomes))
+    known = [state["instructions"], *(entry["text"] for entry in state["journal"])]
+    tools = prompts.new_tools(view, known)
+    return {"role": "user", "text": journal_text(outcomes, recalled, [*notes, *tools])}
+
+
+async def _distil(prompt: Sequence[Message], episode: Episode) -> str:
+    """The request only extends the prompt, so the provider's cache pays for most of it."""
+    reply = await episode.caller.condense([*prompt, prompts.DISTIL_REQUEST])
+    episode.memory.distil(reply)
+    return reply
+
+
+def _all_open(outcomes: list[StepOutcome], episode: Episode) -> Sequence[Message]:
+    variables = episode.memory.variables(outcomes, episode.schedule.window // 8, is_preview=True)
+    return conversation(_instructions(variables, episode), variables, [], citing=True)
+
+
+def _rewritten(outcomes: list[StepOutcome], episode: Episode) -> State:
+    schedule = episode.schedule
+    variables = episode.memory.variables(outcomes, schedule.fact_tokens, _stuck(episode))
+    update = with_context(variables, [], citing=schedule.is_citing)
+    return update | {"instructions": _instructions(variables, episode)}
+
+
+def _instructions(variables: ContextVariables, episode: Episode) -> str:
+    return prompts.planning(episode.view, episode.settings, can_recall=bool(variables["archived"]))
+
+
+def _stuck(episode: Episode) -> int:
+    return episode.caller.progress.fruitless_turns

@@ -1,0 +1,180 @@
+"""A plan under way. It pauses at a hand-off, and goes on with what the specialist reports."""
+
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import takewhile
+from typing import Any
+
+from planner_exec.agent.episode import Episode
+from planner_exec.agent.plans.model import SOLVE, Call, PlanStep, Reference, Template
+from planner_exec.agent.plans.parsing import excerpt
+from planner_exec.agent.state import Cursor, StepOutcome, remark
+from planner_exec.core.environment import Action, Parameter
+from planner_exec.core.notation import abridged
+from planner_exec.core.scene.news import label
+from planner_exec.core.scene.references import NothingYielded, Yield, as_known, yield_of, yielded
+from planner_exec.core.scene.transition import Transition
+from planner_exec.core.text import as_text
+from planner_exec.trace.resuming.past import Diverged
+from planner_exec.trace.session import Attribution
+
+
+class Execution:
+    def __init__(self, steps: Sequence[PlanStep], cursor: Cursor, episode: Episode) -> None:
+        self.outcomes: list[StepOutcome] = []
+        self._episode = episode
+        self._names, self._finished = cursor["names"], dict(cursor["finished"])
+        self._option = cursor["option"]
+        self._was_tried = self._option > 0
+        self._results: dict[int, Yield | None] = {}
+        self._pending: deque[tuple[str, PlanStep]] = deque()
+        for key, step in _keyed(steps):
+            if key in self._finished:
+                self._results[step.label] = self._finished[key]
+            else:
+                self._pending.append((key, step))
+
+    @property
+    def cursor(self) -> Cursor:
+        return {"names": self._names, "finished": self._finished, "option": self._option}
+
+    def advance(self) -> None:
+        """Run until the plan ends or reaches a hand-off."""
+        try:
+            while self._pending and not self._episode.end and not self.hand_off():
+                if not self._run_together():
+                    self._run_next()
+        except Diverged as reason:
+            self._stop(str(reason))
+        if not self.hand_off():
+            for step in self._episode.observed(self._episode.session.catch_up()):
+                self._report(step, abridged(step.action))
+
+    def hand_off(self) -> Action | None:
+        """The next step, if it is a specialist's to take."""
+        if self._pending and not self._episode.end and self._call.tool is SOLVE:
+            with suppress(NothingYielded):
+                return self._bound(self._call)
+        return None
+
+    def settle(self, steps: Iterable[Transition]) -> None:
+        """Take what came of the option that was being tried."""
+        is_only_option, taken = len(self._pending[0][1].options) == 1, []
+        for step in self._episode.observed(steps):
+            self._report(step, label(step) if is_only_option else abridged(step.action))
+            taken.append(step)
+        if all(step.outcome.ok for step in taken):
+            self._finish(yield_of(taken))
+        else:
+            self._was_tried = True
+            self._try_next_option()
+        if any(step.outcome.interrupts for step in taken):
+            self._stop("not where expected")
+
+    @property
+    def _call(self) -> Call:
+        options = self._pending[0][1].options
+        return options[min(self._option, len(options) - 1)]
+
+    def _run_next(self) -> None:
+        step = self._pending[0][1]
+        try:
+            self._attempt(self._bound(self._call))
+        except NothingYielded as reason:
+            if self._option + 1 >= len(step.options) and not self._was_tried:
+                self.outcomes.append(remark(f"Skipped {excerpt(step.source)}: {reason}"))
+            self._try_next_option()
+
+    def _attempt(self, action: Action) -> None:
+        step, episode = self._pending[0][1], self._episode
+        by = Attribution(
+            episode.meter.turns,
+            reason=step.reason,
+            clue=step.clue,
+            uses_results=bool(self._call.references),
+        )
+        self.settle(episode.session.perform(action, by))
+
+    def _run_together(self) -> bool:
+        """Steps that need nothing still to come, up to the first that is not safe in parallel."""
+        ready, to_come = [], set()
+        for entry in takewhile(lambda entry: _is_parallel_safe(entry[1]), self._pending):
+            call = entry[1].options[0]
+            if not any(reference.label in to_come for reference in call.references):
+                with suppress(NothingYielded):
+                    ready.append((entry, self._bound(call)))
+            to_come.add(entry[1].label)
+        if len(ready) < 2:
+            return False
+        for entry, _ in ready:
+            self._pending.remove(entry)
+        self._episode.session.start_together(action for _, action in ready)
+        for entry, action in ready:
+            self._pending.appendleft(entry)
+            self._attempt(action)
+        return True
+
+    def _try_next_option(self) -> None:
+        self._option += 1
+        if self._option >= len(self._pending[0][1].options):
+            self._finish(None)
+
+    def _finish(self, result: Yield | None) -> None:
+        key, step = self._pending.popleft()
+        self._finished[key] = self._results[step.label] = result
+        self._option, self._was_tried = 0, False
+
+    def _stop(self, reason: str) -> None:
+        if self._pending:
+            source = excerpt(self._pending[0][1].source)
+            self.outcomes.append(remark(f"Stopped before {source}: {reason}"))
+        while self._pending:
+            self._finish(None)
+
+    def _report(self, step: Transition, name: str) -> None:
+        told = self._episode.memory.observe(step)
+        self.outcomes.append(
+            {
+                "step": step.number,
+                "call": abridged(step.action),
+                "label": name,
+                "looked_at": step.target if step.is_look and step.outcome.ok else None,
+                "ok": step.outcome.ok,
+                "text": told.result,
+                "changes": told.changes,
+            }
+        )
+
+    def _bound(self, call: Call) -> Action:
+        pairs = zip(call.tool.parameters, call.args, strict=True)
+        return Action.of(call.tool, (self._argument(p, arg) for p, arg in pairs))
+
+    def _argument(self, parameter: Parameter, written: Any) -> Any:
+        def resolved(part: Any) -> Any:
+            return self._yielded(part, parameter) if isinstance(part, Reference) else part
+
+        if isinstance(written, Template):
+            return "".join(as_text(resolved(part)) for part in written.parts)
+        return as_known(resolved(written), parameter, self._episode.things)
+
+    def _yielded(self, reference: Reference, parameter: Parameter) -> Any:
+        result, episode = self._results.get(reference.label), self._episode
+        if result is None:
+            raise NothingYielded("the step it needs failed")
+        if not result["step"]:
+            raise NothingYielded("the step it needs had nothing to do")
+        outcome = episode.session.outcomes[result["step"] - 1]
+        return yielded(result, outcome.value, outcome.text, parameter, episode.view)
+
+
+def _keyed(steps: Iterable[PlanStep]) -> Iterator[tuple[str, PlanStep]]:
+    """By their text, so that editing a paused plan does not repeat what it has done."""
+    seen: Counter[str] = Counter()
+    for step in steps:
+        seen[step.source] += 1
+        yield f"{seen[step.source]} {step.source}", step
+
+
+def _is_parallel_safe(step: PlanStep) -> bool:
+    return len(step.options) == 1 and step.options[0].tool.parallel_safe
