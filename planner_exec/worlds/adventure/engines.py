@@ -12,7 +12,9 @@ import sys
 import warnings
 from typing import Any, NamedTuple
 
-_INTRODUCTION_CHARACTERS = 600
+_INTRODUCTION_CHARACTERS = 4000
+"""Every prompt holds the task. This is room for the opening of each story that Jericho supports."""
+_SENTENCES = re.compile(r""".*[.!?]["')\]]*(?=\s|\Z)""", re.DOTALL)
 _PROMPT_AND_STATUS = re.compile(r"(^|\n)>[^\n]*\s*\Z")
 _BANNER = re.compile(
     r"^(?:[ \t_|\\/$>-]+|(?:Copyright|Release \d|Revision \d).*|.*registered trademark.*)$",
@@ -48,6 +50,26 @@ def heading(description: str) -> str | None:
     line = prose(description).partition("\n")[0].strip("-= ")
     is_title = re.fullmatch(r"[A-Z].{0,60}[^.!?:\"]", line)
     return re.split(r", [io]n | \(", line)[0] if is_title else None
+
+
+def introduction(opening: str, look: str) -> str:
+    """What a story tells before its first room, which `look` describes. No sentence is cut."""
+    title = look.partition("\n")[0]
+    # The title must end a line, since the room's description may name the room again.
+    told, found, _ = f"{opening}\n".rpartition(f"{title}\n")
+    if not (title and found):
+        # An opening that waits for a key may itself break off.
+        told = _whole_sentences(opening, len(opening))
+    told = told.strip()
+    is_short = len(told) <= _INTRODUCTION_CHARACTERS
+    return told if is_short else _whole_sentences(told, _INTRODUCTION_CHARACTERS)
+
+
+def _whole_sentences(text: str, limit: int) -> str:
+    """As many as fit, or failing that whole words."""
+    words = text if len(text) <= limit else re.sub(r"\s+\S*\Z", "", text[: limit + 1])[:limit]
+    sentences = _SENTENCES.match(words)
+    return sentences[0] if sentences else words
 
 
 def _dictionary(frotz: Any) -> tuple[list[str], list[str]]:
@@ -115,12 +137,10 @@ class Jericho:
         self._rooms: dict[int, str] = {}
         self._place: str | None = None
         scene = self._scene(reply)
-        opening = prose(self._peek("look")) if scene.place else ""
-        first_line = opening.partition("\n")[0]
-        introduction = scene.text.rpartition(first_line)[0] if first_line else scene.text
+        look = prose(self._peek("look")) if scene.place else ""
         task = "Win this text adventure, with as high a score as you can."
-        task = f"{task}\n{introduction[:_INTRODUCTION_CHARACTERS]}".strip()
-        return task, *_dictionary(game), scene._replace(text=opening)
+        task = f"{task}\n{introduction(scene.text, look)}".strip()
+        return task, *_dictionary(game), scene._replace(text=look)
 
     def step(self, command: str) -> Scene:
         return self._scene(self._game.step(command)[0])
