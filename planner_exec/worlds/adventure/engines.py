@@ -53,11 +53,11 @@ def heading(description: str) -> str | None:
 
 
 def introduction(opening: str, look: str) -> str:
-    """What a story tells before its first room, which `look` describes. No sentence is cut."""
+    """A story's opening, less a room at its end that `look` describes. No sentence is cut."""
     title = look.partition("\n")[0]
     # The title must end a line, since the room's description may name the room again.
-    told, found, _ = f"{opening}\n".rpartition(f"{title}\n")
-    if not (title and found):
+    told, found, rest = f"{opening}\n".rpartition(f"{title}\n")
+    if not (title and found) or any(line not in look for line in rest.splitlines()):
         # An opening that waits for a key may itself break off.
         told = _whole_sentences(opening, len(opening))
     told = told.strip()

@@ -11,6 +11,11 @@ def test_all_that_comes_before_the_first_room_is_kept(told):
     assert introduction(f"{told}\n{LOOK}".strip(), LOOK) == told
 
 
+def test_an_opening_that_goes_on_after_the_first_room_is_kept_whole():
+    opening = f"Ahoy.\n{LOOK}\n{SENTENCE}"
+    assert introduction(opening, LOOK) == opening
+
+
 @pytest.mark.parametrize("padding", range(0, len(SENTENCE), 3))
 def test_a_very_long_opening_ends_at_a_sentence(padding):
     opening = " ".join(["O" * padding + "h!", *[SENTENCE] * 200])
