@@ -101,6 +101,10 @@ class Play:
                     frontier.append(beyond)
         return None
 
+    def jump(self, name: str) -> None:
+        """To a scene, whether or not a way is open."""
+        self.scene = self._scenes[name_key(name)]
+
     def move(self, label: str) -> str:
         exits = self.exits(self.scene)
         found = find_name(label, exits)
