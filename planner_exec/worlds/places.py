@@ -150,8 +150,9 @@ class PlaceNotes(Environment):
             tried[key] = (action, _cut(outcome.text, _RESULT_CHARACTERS))
             return
         self._stay = 0
-        self._map.learn(start, action, end)
-        self._moves.add(key)
+        if not outcome.interrupts:  # A player who is carried off has found no way.
+            self._map.learn(start, action, end)
+            self._moves.add(key)
         self._trail.extend([end] if self._trail else [start, end])
 
     def _route(self, macro: Action) -> tuple[Action, ...] | None:
@@ -169,7 +170,7 @@ class PlaceNotes(Environment):
         outcome = Outcome(True, "You are there already.")
         for action in self.expand(macro):
             outcome = self.step(action)
-            if outcome.done or outcome.won:
+            if outcome.done or outcome.won or outcome.interrupts:
                 break
         return outcome
 

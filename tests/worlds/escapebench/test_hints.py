@@ -189,3 +189,11 @@ def test_an_empty_key_log_is_refused(hinted):
     Path("key_log.txt").write_text("")
     with pytest.raises(InputError, match="does not win boathouse"):
         open_world(name)
+
+
+def test_a_jump_is_not_mapped_as_a_way(world):
+    do(world, BELL, POLE, LANTERN)
+    wait(world)
+    do(world, HOOK, DOWN)
+    assert not any(note.startswith("Ways out") for note in world.view().notes)
+    assert not world.step(IDLE).interrupts
