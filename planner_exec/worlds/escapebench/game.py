@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, model_validator
 
-from planner_exec.worlds.escape.stage import Name
+from planner_exec.files.fitting import Name
 from planner_exec.worlds.escapebench.script import Trigger, Wait
 
 ENDING = "GAME END!"

@@ -9,8 +9,8 @@ from planner_exec.core.environment import Action, Environment
 from planner_exec.core.errors import InputError
 from planner_exec.core.notation import written
 from planner_exec.core.text import find_name, one_line
-from planner_exec.worlds.escape.loading.decoding import decode
-from planner_exec.worlds.escape.loading.tree import excerpt, fault
+from planner_exec.files.decoding import decode
+from planner_exec.files.tree import excerpt, fault
 from planner_exec.worlds.escapebench.engine import EscapeBenchGame
 from planner_exec.worlds.escapebench.hints import HintedGame, KeyStep
 from planner_exec.worlds.places import PlaceNotes

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from planner_exec.core.errors import InputError, nearest
 from planner_exec.core.text import find_name, name_key
-from planner_exec.worlds.escape.loading.files import read
-from planner_exec.worlds.escape.loading.fitting import fit
-from planner_exec.worlds.escape.loading.tree import Entries, fault
+from planner_exec.files.fitting import fit
+from planner_exec.files.reading import read
+from planner_exec.files.tree import Entries, fault
 from planner_exec.worlds.escapebench.game import ENDING, Game, Item
 
 

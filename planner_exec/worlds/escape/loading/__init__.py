@@ -1,7 +1,4 @@
-"""Stages by name and from the files that designers write.
-
-`files` reads JSON, YAML or Python source into one kind of tree, and `fitting` makes a Stage of it.
-"""
+"""Stages by name and from the files that designers write."""
 
 import re
 from os import PathLike
@@ -9,18 +6,18 @@ from pathlib import Path
 
 from planner_exec.core.errors import InputError
 from planner_exec.core.text import printable
+from planner_exec.files.fitting import fit
+from planner_exec.files.reading import read
+from planner_exec.files.spelling import clean_name, folded
+from planner_exec.files.tree import Entries, Node, excerpt
 from planner_exec.worlds.escape.loading.attachments import with_files_read
 from planner_exec.worlds.escape.loading.files import (
     COMBINATIONS,
     OBJECTS,
     bundled_stages,
     find_list,
-    read,
     resolve,
 )
-from planner_exec.worlds.escape.loading.fitting import fit
-from planner_exec.worlds.escape.loading.spelling import clean_name, folded
-from planner_exec.worlds.escape.loading.tree import Entries, Node, excerpt
 from planner_exec.worlds.escape.stage import FORMAT_VERSION, Stage
 
 __all__ = ["bundled_stages", "load_stage"]

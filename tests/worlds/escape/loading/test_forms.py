@@ -13,9 +13,9 @@ import yaml
 from pydantic import BaseModel
 
 from planner_exec import InputError, Stage, load_stage
+from planner_exec.files.fitting import fit
+from planner_exec.files.yaml_syntax import read_yaml
 from planner_exec.worlds.escape.loading import bundled_stages
-from planner_exec.worlds.escape.loading.fitting import fit
-from planner_exec.worlds.escape.loading.yaml_syntax import read_yaml
 from planner_exec.worlds.escape.stage import Name
 from support import ROOT, reaction, stage, thing
 

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from planner_exec import InputError, load_stage
-from planner_exec.worlds.escape.loading.limits import MAX_BYTES, MAX_VALUES
+from planner_exec.files.limits import MAX_BYTES, MAX_VALUES
 from support import reaction, thing
 
 ASSIGNED = 'object_definitions = [{"name": "a"}]\n'

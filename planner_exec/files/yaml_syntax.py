@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import yaml
 
 from planner_exec.core.errors import InputError
-from planner_exec.worlds.escape.loading.limits import TOO_DEEP, Tally
-from planner_exec.worlds.escape.loading.slips import remedy_for
-from planner_exec.worlds.escape.loading.tree import Bare, Entries, Node, excerpt, fault
+from planner_exec.files.limits import TOO_DEEP, Tally
+from planner_exec.files.slips import remedy_for
+from planner_exec.files.tree import Bare, Entries, Node, excerpt, fault
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")

@@ -5,9 +5,9 @@ import re
 import warnings
 from itertools import islice
 
-from planner_exec.worlds.escape.loading.limits import MAX_VALUES, TOO_DEEP, TOO_MANY, Tally
-from planner_exec.worlds.escape.loading.python_changes import changes, statements_run
-from planner_exec.worlds.escape.loading.tree import Bare, Entries, Node, excerpt, fault
+from planner_exec.files.limits import MAX_VALUES, TOO_DEEP, TOO_MANY, Tally
+from planner_exec.files.python_changes import changes, statements_run
+from planner_exec.files.tree import Bare, Entries, Node, excerpt, fault
 
 _PREMISE = "room_state"
 _VARIABLES = ("object_definitions", "item_combinations", _PREMISE)

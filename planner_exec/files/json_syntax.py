@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from planner_exec.worlds.escape.loading.limits import Tally
-from planner_exec.worlds.escape.loading.tree import Bare, Entries, Node, fault
+from planner_exec.files.limits import Tally
+from planner_exec.files.tree import Bare, Entries, Node, fault
 
 _TOKEN = re.compile(
     r"""[ \t\n:]*+(?:

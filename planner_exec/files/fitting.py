@@ -8,15 +8,15 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from planner_exec.core.errors import InputError, unknown
-from planner_exec.worlds.escape.loading.slips import remedy_for
-from planner_exec.worlds.escape.loading.spelling import clean_name, clean_prose, folded
-from planner_exec.worlds.escape.loading.tree import Bare, Entries, Node, excerpt
-from planner_exec.worlds.escape.stage import Name
+from planner_exec.files.slips import remedy_for
+from planner_exec.files.spelling import clean_name, clean_prose, folded
+from planner_exec.files.tree import Bare, Entries, Node, excerpt
 
 Model = TypeVar("Model", bound=BaseModel)
+Name = Annotated[str, Field(min_length=1)]
 Steps = tuple[str, ...]
 
 # These hold a name but may be empty, so their type does not tell them from prose.

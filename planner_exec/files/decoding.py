@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from planner_exec.worlds.escape.loading.tree import fault
+from planner_exec.files.tree import fault
 
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = {

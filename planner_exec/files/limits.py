@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from planner_exec.worlds.escape.loading.tree import fault
+from planner_exec.files.tree import fault
 
 MAX_BYTES = 16_000_000
 MAX_VALUES = 500_000

@@ -1,0 +1,56 @@
+"""Reads a file in its own syntax."""
+
+import re
+from pathlib import Path
+
+from planner_exec.files.decoding import decode
+from planner_exec.files.json_syntax import read_json
+from planner_exec.files.limits import (
+    MAX_BYTES,
+    MAX_SEPARATORS,
+    TOO_LARGE,
+    TOO_MANY_SEPARATORS,
+)
+from planner_exec.files.python_syntax import read_python
+from planner_exec.files.tree import Node, fault
+
+SYNTAXES = {".json": "json", ".jsonc": "json", ".yaml": "yaml", ".yml": "yaml", ".py": "python"}
+_ASSIGNMENT = re.compile(
+    r"^(object_definitions|item_combinations) *(:[\w\[\], .]+)?=", re.MULTILINE
+)
+_FENCE = re.compile(r"(\s*)```\w*")
+_JSON_START = re.compile(r"\s*(\[|\{|//|/\*)")
+
+
+def read(path: Path) -> Node:
+    file = str(path)
+    with path.open("rb") as stream:
+        data = stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise fault(file, None, TOO_LARGE)
+    text = _unfenced(decode(data, file))
+    if max(text.count("\n"), text.count(",")) > MAX_SEPARATORS:  # known without parsing
+        raise fault(file, None, TOO_MANY_SEPARATORS)
+    if not text.strip():
+        return Node(None, file, 1)
+    syntax = SYNTAXES.get(path.suffix.lower()) or _guess_syntax(text)
+    if syntax == "yaml":
+        # Imported here, so that loading JSON does not pay for it.
+        from planner_exec.files.yaml_syntax import read_yaml
+
+        return read_yaml(text, file)
+    return read_python(text, file) if syntax == "python" else read_json(text, file)
+
+
+def _unfenced(text: str) -> str:
+    """A stage copied from a chat or a page often comes in its Markdown fence. Lines stay put."""
+    opening = _FENCE.match(text)
+    if opening and text.rstrip().endswith("\n```"):
+        return opening[1] + text[opening.end() :].rstrip().removesuffix("```")
+    return text
+
+
+def _guess_syntax(text: str) -> str:
+    if _ASSIGNMENT.search(text):
+        return "python"
+    return "json" if _JSON_START.match(text) else "yaml"
