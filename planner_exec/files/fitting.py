@@ -19,8 +19,6 @@ Model = TypeVar("Model", bound=BaseModel)
 Name = Annotated[str, Field(min_length=1)]
 Steps = tuple[str, ...]
 
-# These hold a name but may be empty, so their type does not tell them from prose.
-_OPTIONAL_NAMES = frozenset({"name", "id", "area", "keep", "required_item"})
 _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "0"), False
 )
@@ -33,10 +31,13 @@ class _Field(NamedTuple):
     annotation: Any
 
 
-def fit(model: type[Model], node: Node, path: Steps = ()) -> Model:
+def fit(
+    model: type[Model], node: Node, names: frozenset[str] = frozenset(), path: Steps = ()
+) -> Model:
+    """`names` are the fields that hold a name although their type is plain `str`."""
     if not isinstance(node.value, Entries):
         raise _expected("keys and values", node, path)
-    fields = _fields(model)
+    fields = _fields(model, names)
     written: dict[str, Node] = {}
     values = {}
     for text, key, child in _entries(node.value, path):
@@ -49,7 +50,7 @@ def fit(model: type[Model], node: Node, path: Steps = ()) -> Model:
         if field.key in written:
             raise _repeated(field.key, written[field.key], key, path)
         written[field.key] = key
-        value = _fitted(field.annotation, child, (*path, repr(field.key)))
+        value = _fitted(field.annotation, child, names, (*path, repr(field.key)))
         if value is not None:
             values[field.key] = value
     try:
@@ -68,18 +69,18 @@ def _unknown_key(text: str, fields: dict[str, _Field], follows_a_comma: bool) ->
 
 
 @cache
-def _fields(model: type[BaseModel]) -> dict[str, _Field]:
+def _fields(model: type[BaseModel], names: frozenset[str]) -> dict[str, _Field]:
     """By each folded spelling of their keys."""
     fields = {}
     for name, info in model.model_fields.items():
-        is_name = name in _OPTIONAL_NAMES and info.annotation is str
+        is_name = name in names and info.annotation is str
         annotation = Name if is_name else info.rebuild_annotation()
         field = _Field(info.alias or name, annotation)
         fields[folded(name)] = fields[folded(field.key)] = field
     return fields
 
 
-def _fitted(annotation: Any, node: Node, path: Steps) -> Any:
+def _fitted(annotation: Any, node: Node, names: frozenset[str], path: Steps) -> Any:
     """The value in the form that its type wants, or None if it is as good as absent."""
     if node.value is None:
         return None
@@ -87,7 +88,7 @@ def _fitted(annotation: Any, node: Node, path: Steps) -> Any:
     if origin is Annotated:
         if arguments[0] is str:  # The format constrains names, and never prose.
             return clean_name(_text(node, path)) or None
-        return _fitted(arguments[0], node, path)
+        return _fitted(arguments[0], node, names, path)
     if annotation is str:
         return clean_prose(_text(node, path))
     if isinstance(node.value, str) and not node.value.strip():
@@ -98,18 +99,18 @@ def _fitted(annotation: Any, node: Node, path: Steps) -> Any:
         choices = {folded(str(choice)): choice for choice in arguments}
         return choices.get(folded(node.value).removesuffix(".0"), str(node.value))
     if origin in (Union, UnionType) and len(kinds := set(arguments) - {NoneType}) == 1:
-        return _fitted(kinds.pop(), node, path)
+        return _fitted(kinds.pop(), node, names, path)
     if origin is list or (origin is tuple and arguments[-1] is ...):
-        return _elements(arguments[0], node, path)
+        return _elements(arguments[0], node, names, path)
     if _is_model(annotation):
-        return fit(annotation, node, path)
+        return fit(annotation, node, names, path)
     return _free_form(node, path)
 
 
-def _elements(annotation: Any, node: Node, path: Steps) -> list[Any]:
+def _elements(annotation: Any, node: Node, names: frozenset[str], path: Steps) -> list[Any]:
     children = node.value if isinstance(node.value, list) else [node]
     fitted = (
-        _fitted(annotation, child, _element_path(annotation, child, position, path))
+        _fitted(annotation, child, names, _element_path(annotation, child, position, path))
         for position, child in enumerate(children, 1)
     )
     return [value for value in fitted if value is not None]

@@ -1,4 +1,4 @@
-"""How large a stage file may be. Real stages are far smaller."""
+"""How large a file may be. Real ones are far smaller."""
 
 from dataclasses import dataclass
 

@@ -1,30 +1,45 @@
-"""Python source that assigns a stage's lists among other code. It is parsed, never run."""
+"""Python source that assigns data among other code. It is parsed, never run."""
 
 import ast
 import re
 import warnings
 from itertools import islice
+from typing import NamedTuple
 
 from planner_exec.files.limits import MAX_VALUES, TOO_DEEP, TOO_MANY, Tally
 from planner_exec.files.python_changes import changes, statements_run
 from planner_exec.files.tree import Bare, Entries, Node, excerpt, fault
 
-_PREMISE = "room_state"
-_VARIABLES = ("object_definitions", "item_combinations", _PREMISE)
 _ROUGH_TOKEN = re.compile(r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|\w+|[\[({]""")
 
 
-def read_python(text: str, file: str) -> Node:
+class Variables(NamedTuple):
+    """Those to take from a file. With none, the whole file must be one literal."""
+
+    lists: tuple[str, ...] = ()
+    texts: tuple[str, ...] = ()
+
+    def are_assigned_in(self, text: str) -> bool:
+        assignments = (rf"^{name} *(:[\w\[\], .]+)?=" for name in self.lists)
+        return any(re.search(assignment, text, re.MULTILINE) for assignment in assignments)
+
+
+NO_VARIABLES = Variables()
+
+
+def read_python(text: str, file: str, variables: Variables) -> Node:
     module = _parse(text, file)
     literals = _Literals(text, file)
     match module.body:
         case [ast.Expr(ast.List() | ast.Dict() as whole)]:
             return literals.node(whole, ())
+    if variables == NO_VARIABLES:
+        raise fault(file, None, "expected one list or dict, and no other code")
     code = statements_run(module)
     pairs = []
-    for name in _VARIABLES:
+    for name in (*variables.lists, *variables.texts):
         assignments = _assignments(code, name)
-        if not assignments or (name == _PREMISE and not _may_be_text(assignments[0][1])):
+        if not assignments or (name in variables.texts and not _may_be_text(assignments[0][1])):
             continue
         target, value = assignments[0]
         for line in changes(code, target):
@@ -32,7 +47,7 @@ def read_python(text: str, file: str) -> Node:
             raise fault(file, line, f"{cause}; write it as one literal, since the file is not run")
         pairs.append((Node(name, file, target.lineno), literals.node(value, (name,))))
     if not pairs:
-        raise fault(file, None, f"no top-level assignment to {' or '.join(_VARIABLES[:2])}")
+        raise fault(file, None, f"no top-level assignment to {' or '.join(variables.lists)}")
     return Node(Entries(pairs), file, 1)
 
 
@@ -65,7 +80,7 @@ def _assignments(code: list[ast.AST], name: str) -> list[tuple[ast.Name, ast.exp
 
 
 def _may_be_text(value: ast.expr) -> bool:
-    """A game's own code may use `room_state` for a table of its state."""
+    """A game's own code may use the same name for a table of its state."""
     return not isinstance(value, ast.Dict | ast.List | ast.Set | ast.DictComp | ast.ListComp)
 
 

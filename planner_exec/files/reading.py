@@ -11,18 +11,15 @@ from planner_exec.files.limits import (
     TOO_LARGE,
     TOO_MANY_SEPARATORS,
 )
-from planner_exec.files.python_syntax import read_python
+from planner_exec.files.python_syntax import NO_VARIABLES, Variables, read_python
 from planner_exec.files.tree import Node, fault
 
 SYNTAXES = {".json": "json", ".jsonc": "json", ".yaml": "yaml", ".yml": "yaml", ".py": "python"}
-_ASSIGNMENT = re.compile(
-    r"^(object_definitions|item_combinations) *(:[\w\[\], .]+)?=", re.MULTILINE
-)
 _FENCE = re.compile(r"(\s*)```\w*")
 _JSON_START = re.compile(r"\s*(\[|\{|//|/\*)")
 
 
-def read(path: Path) -> Node:
+def read(path: Path, variables: Variables = NO_VARIABLES) -> Node:
     file = str(path)
     with path.open("rb") as stream:
         data = stream.read(MAX_BYTES + 1)
@@ -33,24 +30,24 @@ def read(path: Path) -> Node:
         raise fault(file, None, TOO_MANY_SEPARATORS)
     if not text.strip():
         return Node(None, file, 1)
-    syntax = SYNTAXES.get(path.suffix.lower()) or _guess_syntax(text)
+    syntax = SYNTAXES.get(path.suffix.lower()) or _guess_syntax(text, variables)
     if syntax == "yaml":
         # Imported here, so that loading JSON does not pay for it.
         from planner_exec.files.yaml_syntax import read_yaml
 
         return read_yaml(text, file)
-    return read_python(text, file) if syntax == "python" else read_json(text, file)
+    return read_python(text, file, variables) if syntax == "python" else read_json(text, file)
 
 
 def _unfenced(text: str) -> str:
-    """A stage copied from a chat or a page often comes in its Markdown fence. Lines stay put."""
+    """Data copied from a chat or a page often comes in its Markdown fence. Lines stay put."""
     opening = _FENCE.match(text)
     if opening and text.rstrip().endswith("\n```"):
         return opening[1] + text[opening.end() :].rstrip().removesuffix("```")
     return text
 
 
-def _guess_syntax(text: str) -> str:
-    if _ASSIGNMENT.search(text):
+def _guess_syntax(text: str, variables: Variables) -> str:
+    if variables.are_assigned_in(text):
         return "python"
     return "json" if _JSON_START.match(text) else "yaml"

@@ -87,7 +87,7 @@ class _Composer:
                 if found.value is None:
                     found = node
                 elif node.value is not None:
-                    raise node.fault("a second YAML document; a file holds one stage")
+                    raise node.fault("a second YAML document; a file holds only one")
         return found
 
     def _node(self, event: Any, depth: int) -> tuple[Node, int]:

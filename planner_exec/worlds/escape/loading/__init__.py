@@ -7,6 +7,7 @@ from pathlib import Path
 from planner_exec.core.errors import InputError
 from planner_exec.core.text import printable
 from planner_exec.files.fitting import fit
+from planner_exec.files.python_syntax import Variables
 from planner_exec.files.reading import read
 from planner_exec.files.spelling import clean_name, folded
 from planner_exec.files.tree import Entries, Node, excerpt
@@ -21,6 +22,10 @@ from planner_exec.worlds.escape.loading.files import (
 from planner_exec.worlds.escape.stage import FORMAT_VERSION, Stage
 
 __all__ = ["bundled_stages", "load_stage"]
+
+_VARIABLES = Variables(lists=(OBJECTS, COMBINATIONS), texts=("room_state",))
+# These hold a name but may be empty, so their type does not tell them from prose.
+_OPTIONAL_NAMES = frozenset({"name", "id", "area", "keep", "required_item"})
 
 
 def load_stage(
@@ -39,7 +44,8 @@ def load_stage(
         if re.match(r"[\w-]{2,}:(?![\\/]{2})", str(source)):
             raise InputError(f"{source} is not an escape stage, which is needed here") from error
         raise InputError(f"cannot read {error.filename or source}: {error.strerror}") from error
-    stage = with_files_read(fit(Stage, document), path if path.is_dir() else path.parent)
+    stage = fit(Stage, document, _OPTIONAL_NAMES)
+    stage = with_files_read(stage, path if path.is_dir() else path.parent)
     if "name" in stage.model_fields_set:
         return stage
     return stage.model_copy(update={"name": printable(clean_name(name)) or stage.name})
@@ -53,13 +59,13 @@ def _document(path: Path, second: Path | None) -> Node:
         path = objects
     if second is None and path.stem == OBJECTS:
         second = find_list(path.parent, COMBINATIONS)
-    root = read(path)
+    root = read(path, _VARIABLES)
     if root.value is None:
         raise root.fault("the file is empty")
     pairs = _top_level(root, OBJECTS)
     if second is not None:
         pairs = [(key, value) for key, value in pairs if value.value or not _is(key, COMBINATIONS)]
-        pairs += _top_level(read(second), COMBINATIONS)
+        pairs += _top_level(read(second, _VARIABLES), COMBINATIONS)
     return root._replace(value=Entries(pairs))
 
 
