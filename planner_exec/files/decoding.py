@@ -1,57 +1,34 @@
 """Bytes to text, in the encodings that editors save."""
 
-import codecs
-import re
-from collections.abc import Callable
-from contextlib import suppress
+import math
+from collections.abc import Sequence
 
 from planner_exec.files.tree import fault
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
-# Many bytes decode in several of these, so each must also give text that looks its part.
-# Read as Shift-JIS, the end of "cafés" is a kanji stuck to Latin letters.
-_LEGACY: dict[str, Callable[[str], object]] = {
-    "euc-jp": re.compile("[ぁ-ヺ]").search,
-    "cp932": re.compile("[ぁ-ヺ]|(?<![A-Za-z一-鿿])[一-鿿]++(?![A-Za-z])").search,
-    "cp1252": lambda text: not re.search(r"[^\x00-\x7f]{4}|[ÂÃ][^\x00-\x7f]|â€", text),
-}
+# Given every code page that it knows, the library misreads short Japanese files.
+_USUAL = ("utf_8", "utf_16", "utf_32")  # The last two are tried only after a byte-order mark.
+_WIDE = ("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
+_LEGACY = ("cp932", "euc_jp", "cp1252")
 
 
-def decode(data: bytes, file: str) -> str:
+def decode(
+    data: bytes, file: str, legacy: Sequence[str] = _LEGACY, wide: Sequence[str] = _WIDE
+) -> str:
     """The text, with no byte-order mark and with \\n ending its lines."""
-    marked = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
-    encoding = marked or _unmarked_utf16(data) or "utf-8"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        legacy = _legacy(data) if encoding == "utf-8" and not marked else None
-        if legacy is None:
-            line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-            cause = f"not valid {encoding.upper()} or Shift-JIS text; save the file as UTF-8"
-            raise fault(file, line, cause) from error
-        text = legacy
-    if "\0" in text:
-        raise fault(file, None, "not a text file; a stage is JSON, YAML or Python source")
+    # Imported here, so that a command that reads no file does not pay for it.
+    from charset_normalizer import from_bytes
+
+    # Narrow text has no zero byte, and wide text has one for each bracket, space or line end.
+    is_wide = b"\0" in data
+    matches = from_bytes(
+        data,
+        cp_isolation=[*_USUAL, *(wide if is_wide else legacy)],
+        threshold=math.inf,  # Data is full of punctuation, and must not be dropped as noise.
+        preemptive_behaviour=False,  # A "coding:" comment outlives a change of encoding.
+    )
+    # By its ranking alone, the library takes the UTF-8 of "€5" for Shift-JIS.
+    utf_8 = (found for found in matches if "utf_8" in found.could_be_from_charset and not is_wide)
+    match = next(utf_8, matches.best())
+    if match is None or "\0" in (text := str(match)):
+        raise fault(file, None, "not text in a known encoding; save the file as UTF-8")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _unmarked_utf16(data: bytes) -> str | None:
-    """Keys are ASCII, so in UTF-16 they put zeros in every other byte."""
-    if b"\0" not in data:
-        return None
-    return "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
-
-
-def _legacy(data: bytes) -> str | None:
-    for encoding, is_plausible in _LEGACY.items():
-        with suppress(UnicodeDecodeError):
-            if is_plausible(text := data.decode(encoding)):
-                return text
-    return None

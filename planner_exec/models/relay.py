@@ -12,6 +12,7 @@ from planner_exec.core.environment import Tool
 from planner_exec.core.errors import InputError
 from planner_exec.core.messages import Message, ToolCall, compact_json
 from planner_exec.core.notation import signature
+from planner_exec.files.decoding import decode
 from planner_exec.models.base import Answer, Model, Question
 
 POLL_SECONDS = 0.2
@@ -93,13 +94,11 @@ def _read(path: Path) -> str:
         data = path.read_bytes()
     except OSError:
         return ""
-    encodings = ["utf-16"] if data[:2] in (b"\xff\xfe", b"\xfe\xff") else ["utf-8-sig", "cp932"]
-    for encoding in encodings:
-        try:
-            return data.decode(encoding).replace("\r\n", "\n").strip()
-        except UnicodeDecodeError:
-            continue
-    return data.decode(errors="replace").strip()
+    try:
+        # A reply is too short to tell more encodings apart.
+        return decode(data, str(path), legacy=["cp932"], wide=[]).strip()
+    except InputError:  # It may be half saved, so it must not end the run.
+        return data.decode(errors="replace").strip()
 
 
 def _message(text: str, turn: int) -> Message:

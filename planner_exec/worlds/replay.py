@@ -11,6 +11,7 @@ from typing import Any
 from planner_exec.core.environment import Action, Environment, Outcome
 from planner_exec.core.errors import InputError
 from planner_exec.core.notation import CHANGES, observation
+from planner_exec.files.decoding import decode
 from planner_exec.trace.events import Start, Step
 from planner_exec.trace.reading import read_trace
 from planner_exec.worlds.escape.engine import EscapeGame
@@ -139,8 +140,9 @@ def read_recording(path: Path) -> Recording:
         assert isinstance(start, Start)
         steps = [event for event in events if isinstance(event, Step)]
         return Recording([s.action for s in steps], start.seed, [s.outcome for s in steps])
+    text = decode(data, str(path))
     try:
-        entries = json.loads(data)
+        entries = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is neither a JSON list of actions nor a trace: {error}") from None
     if not isinstance(entries, list):

@@ -58,6 +58,19 @@ def test_a_planner_run_goes_on_when_a_reply_appears(encoding):
         assert all(message.text in path.read_text() for message in request.messages)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932"])
+@pytest.mark.parametrize("reply", ["examine(鍵)", "examine(孫の絵日記)", "ｶｷﾞ", "a\nb", ""])
+def test_a_short_reply_is_read_as_saved(reply, encoding):
+    Path("reply.txt").write_text(f"{reply}\n", encoding, newline="\r\n")
+    assert relay._read(Path("reply.txt")) == reply
+
+
+@pytest.mark.parametrize(("data", "text"), [(b"go(\x81)", "go(\ufffd)"), (b"go(a)\0", "go(a)\0")])
+def test_a_damaged_reply_is_read_as_far_as_it_goes(data, text):
+    Path("reply.txt").write_bytes(data)
+    assert relay._read(Path("reply.txt")) == text
+
+
 def test_tool_calls_are_read_from_wherever_they_stand():
     fenced = f"Let me look.\n```json\n[{call(*ROUTE[0])},\n {call(*ROUTE[1])}]\n```"
     broken = '{"name": "examine", "arguments": {"target": '
