@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from pydantic import Field, field_validator, model_validator
 
 from planner_exec import Action, Brief, Course, Environment, Gimmick, Moves
+from planner_exec.files.plain import read_plain
 from planner_exec.gimmicks.dialogue import controls, players
 from planner_exec.gimmicks.dialogue.conversation import Rules
-from planner_exec.gimmicks.dialogue.files import read
 from planner_exec.gimmicks.dialogue.loading import load
 from planner_exec.gimmicks.dialogue.mechanism import Talk
 from planner_exec.gimmicks.dialogue.noise import Noise, NoiseMode
@@ -54,7 +54,7 @@ class Dialogue(Gimmick):
         load(source)
         # Kept whole, so that a trace tells one edition of the file from the next.
         if isinstance(source, str) and (file := Path(source)).suffix and file.is_file():
-            return read(file)
+            return read_plain(file)
         return source
 
     @classmethod

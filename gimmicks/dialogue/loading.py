@@ -8,9 +8,10 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from planner_exec.files.plain import read_plain
 from planner_exec.gimmicks.dialogue import tc_bot
 from planner_exec.gimmicks.dialogue.domain import Domain
-from planner_exec.gimmicks.dialogue.files import fault, read, validated
+from planner_exec.gimmicks.dialogue.faults import fault, validated
 from planner_exec.gimmicks.dialogue.understanding import Parser
 from planner_exec.gimmicks.dialogue.voice import Voice
 from planner_exec.gimmicks.dialogue.wording import LANGUAGES, Language
@@ -57,7 +58,7 @@ def _version(path: Path) -> tuple[int, int] | None:
 
 @lru_cache(maxsize=16)
 def _from_path(path: Path, versions: object) -> Script:
-    return _script(tc_bot.convert(path) if path.is_dir() else read(path), path)
+    return _script(tc_bot.convert(path) if path.is_dir() else read_plain(path), path)
 
 
 @lru_cache(maxsize=16)

@@ -6,8 +6,9 @@ from typing import Any
 
 from pydantic import ConfigDict
 
+from planner_exec.files.plain import read_plain
 from planner_exec.gimmicks.dialogue.domain import Entry, Name
-from planner_exec.gimmicks.dialogue.files import fault, read, validated
+from planner_exec.gimmicks.dialogue.faults import fault, validated
 from planner_exec.gimmicks.dialogue.wording import Part
 
 FILES = ("slots.json", "movie_kb.1k.json", "user_goals.json", "slot_values.json")
@@ -35,10 +36,10 @@ def convert(directory: Path) -> dict[str, Any]:
     slots_file, entries_file, goals_file, values_file = paths = [directory / n for n in FILES]
     if missing := [path.name for path in paths if not path.exists()]:
         raise fault(directory, f"not TC-Bot's data: it lacks {', '.join(missing)}")
-    declared = validated(list[Name], read(slots_file), slots_file)
-    entries = validated(dict[str, dict[Name, str]], read(entries_file), entries_file)
-    goals = validated(list[_Goal], read(goals_file), goals_file)
-    values = validated(dict[str, list[str]], read(values_file), values_file)
+    declared = validated(list[Name], read_plain(slots_file), slots_file)
+    entries = validated(dict[str, dict[Name, str]], read_plain(entries_file), entries_file)
+    goals = validated(list[_Goal], read_plain(goals_file), goals_file)
+    values = validated(dict[str, list[str]], read_plain(values_file), values_file)
     for path, content in ((slots_file, declared), (entries_file, entries), (goals_file, goals)):
         if not content:
             raise fault(path, "it is empty")

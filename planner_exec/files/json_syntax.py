@@ -18,8 +18,9 @@ _TOKEN = re.compile(
 )
 
 
-def read_json(text: str, file: str) -> Node:
-    strict, lines = _scan(text, file)
+def read_json(text: str, file: str, verbatim: bool = False) -> Node:
+    """If `verbatim`, NaN and Infinity are values, and only the file's size limits their number."""
+    strict, lines = _scan(text, Tally(file, limits_values=not verbatim))
     try:
         data = json.loads(
             strict,
@@ -27,6 +28,7 @@ def read_json(text: str, file: str) -> Node:
             object_pairs_hook=tuple,
             parse_int=Bare,
             parse_float=Bare,
+            parse_constant=(lambda word: Bare(float(word))) if verbatim else float,
         )
     except json.JSONDecodeError as error:
         cause = f"not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
@@ -34,9 +36,8 @@ def read_json(text: str, file: str) -> Node:
     return _located(data, file, iter(lines))
 
 
-def _scan(text: str, file: str) -> tuple[str, list[int]]:
+def _scan(text: str, tally: Tally) -> tuple[str, list[int]]:
     """The text with what `json` refuses blanked out, and the line of each key and value."""
-    tally = Tally(file)
     lines: list[int] = []
     pieces: list[str] = []
     line, depth, counted, copied = 1, 0, 0, 0

@@ -20,6 +20,7 @@ class Tally:
     """Counts a file as it is read, so that reading stops at the first limit passed."""
 
     file: str
+    limits_values: bool = True
     values: int = 0
     characters: int = 0
 
@@ -28,7 +29,7 @@ class Tally:
         self.characters += characters
         if depth > MAX_DEPTH:
             raise fault(self.file, line, TOO_DEEP)
-        if self.values > MAX_VALUES:
+        if self.limits_values and self.values > MAX_VALUES:
             raise fault(self.file, line, TOO_MANY)
         if self.characters > MAX_BYTES:
             raise fault(self.file, line, TOO_LARGE)

@@ -21,11 +21,7 @@ _JSON_START = re.compile(r"\s*(\[|\{|//|/\*)")
 
 def read(path: Path, variables: Variables = NO_VARIABLES) -> Node:
     file = str(path)
-    with path.open("rb") as stream:
-        data = stream.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise fault(file, None, TOO_LARGE)
-    text = _unfenced(decode(data, file))
+    text = read_text(path)
     if max(text.count("\n"), text.count(",")) > MAX_SEPARATORS:  # known without parsing
         raise fault(file, None, TOO_MANY_SEPARATORS)
     if not text.strip():
@@ -37,6 +33,14 @@ def read(path: Path, variables: Variables = NO_VARIABLES) -> Node:
 
         return read_yaml(text, file)
     return read_python(text, file, variables) if syntax == "python" else read_json(text, file)
+
+
+def read_text(path: Path) -> str:
+    with path.open("rb") as stream:
+        data = stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise fault(str(path), None, TOO_LARGE)
+    return _unfenced(decode(data, str(path)))
 
 
 def _unfenced(text: str) -> str:

@@ -34,11 +34,17 @@ class _Anchored(NamedTuple):
     characters: int
 
 
-def read_yaml(text: str, file: str) -> Node:
-    if "\xa0" in text or "\u3000" in text:
+def read_yaml(text: str, file: str, verbatim: bool = False) -> Node:
+    """If `verbatim`, every scalar is text, and tags and `<<` mean nothing.
+
+    Aliases are then refused, so that the file's size is limit enough.
+    """
+    if not verbatim and ("\xa0" in text or "\u3000" in text):
         text = _LAYOUT.sub(_with_plain_spaces, text)
+    # libyaml is faster, but refuses some of what PyYAML's own parser takes, such as {a:, b:}.
+    loader = yaml.BaseLoader if verbatim else _LOADER
     try:
-        return _Composer(yaml.parse(text, _LOADER), file).document()
+        return _Composer(yaml.parse(text, loader), file, verbatim).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         cause = f"not valid YAML: {error.problem}"
@@ -73,10 +79,11 @@ def _with_plain_spaces(layout: re.Match[str]) -> str:
 
 
 class _Composer:
-    def __init__(self, events: Iterator[Any], file: str) -> None:
+    def __init__(self, events: Iterator[Any], file: str, verbatim: bool) -> None:
         self.events = events
         self.file = file
-        self.tally = Tally(file)
+        self.verbatim = verbatim
+        self.tally = Tally(file, limits_values=not verbatim)
         self.anchors: dict[str, _Anchored] = {}
 
     def document(self) -> Node:
@@ -95,12 +102,13 @@ class _Composer:
         line = event.start_mark.line + 1
         if isinstance(event, yaml.AliasEvent):
             return self._alias(str(event.anchor), line, depth)
-        if event.tag not in _TAGS:
+        if event.tag not in _TAGS and not self.verbatim:
             raise fault(self.file, line, f"the YAML tag {excerpt(event.tag)!r} is not plain data")
         values, characters = self.tally.values, self.tally.characters
         if isinstance(event, yaml.ScalarEvent):
             self.tally.add(line, depth, characters=len(event.value))
-            node, height = Node(_scalar(event), self.file, line), 0
+            value = event.value if self.verbatim else _scalar(event)
+            node, height = Node(value, self.file, line), 0
         else:
             self.tally.add(line, depth + 1)
             children, height = self._children(depth + 1)
@@ -120,6 +128,8 @@ class _Composer:
         return children, tallest + 1
 
     def _alias(self, anchor: str, line: int, depth: int) -> tuple[Node, int]:
+        if self.verbatim:
+            raise fault(self.file, line, "this file cannot use aliases; write the value out")
         if anchor not in self.anchors:
             cause = f"the alias *{excerpt(anchor)} must come after the whole of what it names"
             raise fault(self.file, line, cause)

@@ -34,6 +34,15 @@ def test_a_minimal_domain_speaks_both_languages(tmp_path, episode, language):
     assert (view.data["wishes"], view.data["answers"]) == ({"色": "no"}, {"code": "007"})
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "cp932", "euc-jp"])
+def test_a_domain_comes_in_the_encodings_of_a_stage(tmp_path, encoding):
+    path = tmp_path / "a.yaml"
+    path.write_text(
+        "slots: [色]\nknowledge_base: [{色: 赤い}]\ngoals: [{wants: {色: 赤い}}]", encoding
+    )
+    assert load(str(path)).domain.knowledge_base == [{"色": "赤い"}]
+
+
 def test_a_domain_is_read_once_until_it_changes(tmp_path, post):
     path = tmp_path / "post.json"
     path.write_text(json.dumps(post))
@@ -46,20 +55,21 @@ def test_a_domain_is_read_once_until_it_changes(tmp_path, post):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.json", b'{\n"slots": [,]}', ", line 2: not valid JSON"),
+        ("a.json", b'{\n"slots": [,,]}', ", line 2: not valid JSON"),
         ("a.yaml", b"slots:\n\t- a", ", line 2: not valid YAML"),
-        ("a.yaml", b"a: b\nslots: [caf\xe9]", ", line 2: not valid UTF-8"),
-        ("a.yaml", b"a: \x00", ": not valid YAML"),
-        ("a.yaml", b"a: &x [b]\nc: *x", ", line 2: not valid YAML: a domain cannot use aliases"),
+        ("a.yaml", b"a: b\nslots: [\x81\xff]", ": not text in a known encoding"),
+        ("a.yaml", b"a: b\x00", ": not text in a known encoding"),
+        ("a.yaml", b"a: \x01", ": not valid YAML"),
+        ("a.yaml", b"a: &x [b]\nc: *x", ", line 2: this file cannot use aliases"),
         ("a.yaml", b"slots: [a]\nslots: [b]", "the key 'slots' is there twice"),
-        ("a.yaml", b"? [a]\n: b", "not valid YAML"),
+        ("a.yaml", b"? [a]\n: b", ", line 1: a key must be text"),
         ("a.json", b'{"a": 1, "a": 2}', ": the key 'a' is there twice"),
-        ("a.json", b"[" * 100_000, ": nested too deeply"),
-        ("a.yaml", b"- " * 2000, ": nested too deeply"),
+        ("a.json", b"[" * 100_000, ": nested deeper than the limit"),
+        ("a.yaml", b"- " * 2000, ": nested deeper than the limit"),
         ("a.yaml", b"", ": it is empty"),
         ("a.json", b"[1]", ": it must be a mapping"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_an_unreadable_file_is_named(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
