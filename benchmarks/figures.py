@@ -8,7 +8,7 @@ from planner_exec.agent.results.repricing import priced, recorded_turns
 from planner_exec.models.prices import required_pricing
 from planner_exec.trace.events import Event, Step
 
-PRICED_AS = "gpt-5"
+PRICED_AS = "gpt-6.2-sol"
 COLUMNS = ("Turns", "Actions", "Tokens", "Per action", "Largest prompt", "Dollars")
 
 

@@ -14,7 +14,8 @@ from planner_exec import Action, Parameter, Step, Tool
 from planner_exec.agent.baselines.history import SUMMARY_AT_TOKENS, TURNS_KEPT_BY_SUMMARY
 from planner_exec.agent.prompts import tool_loop_opening
 from planner_exec.core.messages import Message, tool_schema
-from planner_exec.core.notation import observation
+from planner_exec.core.scene.news import Narrator
+from planner_exec.core.scene.transition import Transition
 from planner_exec.core.usage import Usage
 from planner_exec.models import tokens
 from planner_exec.models.replies import from_native
@@ -28,12 +29,20 @@ def play(player: SolutionPlayer, *, summarising: bool = False) -> list[Step]:
     """The player's whole script. What it was sent is left in `player.exchanges`."""
     game, actions = EscapeGame(player.stage), player.actions
     steps: list[Step] = []
+    narrator = Narrator(game.view())
 
     def offered(tool: Tool) -> StructuredTool:
         def act(**arguments: str) -> str:
             action = Action(tool.name, tuple(arguments[p.name] for p in tool.parameters))
-            steps.append(Step(len(steps) + 1, len(player.exchanges), action, game.step(action)))
-            return observation(steps[-1].outcome)
+            is_macro = tool in game.view().macros
+            taken = []
+            for each in game.expand(action) if is_macro else [action]:
+                before, outcome = game.view(), game.step(each)
+                steps.append(Step(len(steps) + 1, len(player.exchanges), each, outcome))
+                taken.append(Transition(len(steps), each, outcome, before, game.view()))
+                if outcome.won:
+                    break
+            return narrator.tell_call(action, taken)
 
         schema = tool_schema(tool)["function"]["parameters"]
         return StructuredTool(
@@ -43,7 +52,7 @@ def play(player: SolutionPlayer, *, summarising: bool = False) -> list[Step]:
     instructions, first_view = tool_loop_opening(game.view())
     agent = create_agent(
         player,
-        [offered(tool) for tool in game.view().tools],
+        [offered(tool) for tool in game.view().callable_tools],
         system_prompt=instructions.text,
         middleware=[_summariser(player)] if summarising else [],
     )
@@ -74,8 +83,8 @@ def _summariser(player: SolutionPlayer) -> SummarizationMiddleware:
     def count(messages: Iterable[Any]) -> int:
         return tokens.count_request(list(map(_message, messages)))
 
-    # It keeps messages where we keep turns, and a turn is one reply and a result for each action.
-    messages_per_turn = 1 + len(player.actions) / len(player.script)
+    # It keeps messages where we keep turns, and a turn is one reply and a result for each call.
+    messages_per_turn = 1 + sum(len(batch.calls) for batch in player.script) / len(player.script)
     return SummarizationMiddleware(
         player,
         trigger=("tokens", SUMMARY_AT_TOKENS),

@@ -6,7 +6,7 @@ from statistics import median
 
 import langchain_peer
 from figures import COLUMNS, Figures, print_table
-from solution_player import SolutionPlayer, follow
+from solution_player import Batch, SolutionPlayer, follow
 
 from planner_exec import Stage, generate_stage
 from planner_exec.trace.events import Event
@@ -31,7 +31,7 @@ def milliseconds_per_action(agent: str) -> list[float]:
     """CPU time in each `WINDOW` of turns, at one action a turn."""
     stage = generate_stage(TIMED_TURNS)
     actions = SolutionPlayer.of(stage).actions[: TIMED_TURNS + 1]  # the last only stops the clock
-    player = SolutionPlayer(stage=stage, script=[[action] for action in actions])
+    player = SolutionPlayer(stage=stage, script=[Batch([action], [action]) for action in actions])
     gc.collect()  # so that no run pays for the one before
     if agent == PLAIN:
         langchain_peer.play(player)

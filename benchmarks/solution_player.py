@@ -7,50 +7,61 @@ costs and nothing of how well a model would play under it.
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import inf
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.runnables import Runnable
 
-from planner_exec import Action, Agent, Budget, Run, Stage
-from planner_exec.agent.settings import Settings
+from planner_exec import Action, Agent, Budget, Price, Run, Stage
+from planner_exec.agent.memory.schedule import QUOTED_TOKENS
 from planner_exec.core.notation import SUMMARISE, written
 from planner_exec.models.tokens import count
 from planner_exec.worlds.escape.engine import EscapeGame
 from planner_exec.worlds.escape.rules import SOLVE, TOOLS
 
-SUMMARY_TOKENS = Settings.memory_tokens  # as much as the planner may remember
+SUMMARY_TOKENS = QUOTED_TOKENS
+PRICES = {
+    "scripted solution": Price(input=2, output=10, cached=0.1, cache_write=2.5)
+}  # gpt-6.2-sol
+EXAMINE_NEW = Action("examine_new")
 _SUMMARY_MARKERS = (SUMMARISE, "<messages>")  # ours, and SummarizationMiddleware's
 _PARAMETERS = {tool.name: [parameter.name for parameter in tool.parameters] for tool in TOOLS}
+_AS_DECLARED = {"use_item": "use", "combine_item": "combine"}  # in the planner's instructions
 
-Batch = list[Action]
+
+class Batch(NamedTuple):
+    calls: list[Action]
+    actions: list[Action]
+    """The calls, with the macro spelt out."""
 
 
 def batches(stage: Stage) -> Iterator[Batch]:
-    """Examine whatever is new, then go on until a step needs a result that is still unread."""
+    """Go on until a step needs a result that is still unread, and then examine what is new."""
     game = EscapeGame(stage)
     # Everything is examined on sight, which covers the route's own looks.
     route = [Action(tool, (*args,)) for tool, *args in stage.notes.route if tool != "examine"]
-    examined: set[str] = set()
-    while True:
-        view = game.view()
-        known = {*view.inventory, *examined.intersection(view.visible)}
-        batch = [Action("examine", (name,)) for name in view.visible if name not in examined]
-        examined.update(view.visible)
-        while route and known.issuperset(route[0].args):
-            batch.append(route.pop(0))
-            if batch[-1].tool == SOLVE:  # a hand-off's result must be read too
+    known: set[str] = set()
+    while not game.state.won:
+        steps = []
+        while route and known.issuperset(route[0].args) and not game.state.won:
+            steps.append(route.pop(0))
+            game.step_as_designer(steps[-1])
+            if steps[-1].tool == SOLVE:  # a hand-off's result must be read too
                 break
-        if not batch:
+        looks = []
+        for look in game.expand(EXAMINE_NEW):
+            if game.state.won:
+                break
+            game.step(look)
+            looks.append(look)
+        if not (steps or looks):
             raise ValueError(f"the route of {stage.name} cannot be followed to a win")
-        for done, action in enumerate(batch, 1):
-            if game.step_as_designer(action).won:
-                yield batch[:done]
-                return
-        yield batch
+        known = {*game.view().all_names}
+        yield Batch([*steps, *[EXAMINE_NEW] * bool(looks)], [*steps, *looks])
 
 
 @dataclass(frozen=True)
@@ -76,7 +87,7 @@ class SolutionPlayer(BaseChatModel):
 
     @property
     def actions(self) -> list[Action]:
-        return [action for batch in self.script for action in batch]
+        return [action for batch in self.script for action in batch.actions]
 
     @property
     def _llm_type(self) -> str:
@@ -91,7 +102,7 @@ class SolutionPlayer(BaseChatModel):
         if any(marker in messages[-1].text for marker in _SUMMARY_MARKERS):
             reply = AIMessage(self._summary())
         else:
-            batch = self.script[self.batches_sent]
+            batch = self.script[self.batches_sent].calls
             self.batches_sent += 1
             reply = self._as_calls(batch) if tools else _as_plan(batch)
         self.exchanges.append(Exchange(messages, tools, reply, time.process_time()))
@@ -100,12 +111,12 @@ class SolutionPlayer(BaseChatModel):
     async def _agenerate(self, messages: list[BaseMessage], *args: Any, **options: Any) -> Any:
         return self._generate(messages, **options)  # the default would time a thread pool
 
-    def _as_calls(self, batch: Batch) -> AIMessage:
+    def _as_calls(self, batch: list[Action]) -> AIMessage:
         calls = [
             {
                 "id": f"call_{self.batches_sent}_{position}",
                 "name": action.tool,
-                "args": dict(zip(_PARAMETERS[action.tool], action.args, strict=True)),
+                "args": dict(zip(_PARAMETERS.get(action.tool, ()), action.args, strict=True)),
             }
             for position, action in enumerate(batch)
         ]
@@ -113,7 +124,8 @@ class SolutionPlayer(BaseChatModel):
 
     def _summary(self) -> str:
         """The premise, then as many as fit of the clues that are read and not yet used."""
-        done = {(a.tool, *a.args) for batch in self.script[: self.batches_sent] for a in batch}
+        sent = self.script[: self.batches_sent]
+        done = {(action.tool, *action.args) for batch in sent for action in batch.actions}
         texts = {thing.name: thing.message for thing in self.stage.object_definitions}
         summary = self.stage.room_state
         for hint in self.stage.notes.hints:
@@ -125,16 +137,18 @@ class SolutionPlayer(BaseChatModel):
         return summary
 
 
-def _as_plan(batch: Batch) -> AIMessage:
-    return AIMessage("\n".join(f"{n} {written(action)}" for n, action in enumerate(batch, 1)))
+def _as_plan(batch: list[Action]) -> AIMessage:
+    steps = (Action(_AS_DECLARED.get(action.tool, action.tool), action.args) for action in batch)
+    return AIMessage("\n".join(map(written, steps)))
 
 
-def follow(player: SolutionPlayer, strategy: str) -> Run:
+def follow(player: SolutionPlayer, strategy: str, objective: str | None = None) -> Run:
     """The player's whole script under one of our strategies."""
     actions = player.actions
-    budget = Budget(turns=2 * len(actions), actions=len(actions))
+    budget = Budget(turns=2 * len(actions), actions=len(actions), cost=inf)
     with TemporaryDirectory() as traces:
-        run = Agent(player, strategy=strategy, budget=budget, out=traces).run(player.stage)
+        options: Any = {"objective": objective, "budget": budget, "prices": PRICES, "out": traces}
+        run = Agent(player, strategy=strategy, **options).run(player.stage)
     if [step.action for step in run.steps] != actions:
         raise RuntimeError(f"the script was not followed: {run}")
     return run

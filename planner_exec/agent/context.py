@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from planner_exec.agent.state import ContextVariables, Entry, ShownFact, State, StepOutcome
-from planner_exec.core.environment import View
+from planner_exec.core.environment import Outcome, View
 from planner_exec.core.messages import Message
-from planner_exec.core.notation import EARLIER
+from planner_exec.core.notation import EARLIER, changes
 from planner_exec.core.scene.news import NOTHING_TO_DO, labelled
 from planner_exec.core.scene.state import (
     ExactState,
@@ -61,10 +61,14 @@ def variables_text(variables: ContextVariables, *, citing: bool = False) -> str:
 def journal_text(
     outcomes: Sequence[StepOutcome], recalled: Iterable[ShownFact], news: Iterable[str]
 ) -> str:
-    lines = [
-        _numbered(o["step"], labelled(o["label"], f"{o['text']}{o['changes']}".strip(" ")))
-        for o in outcomes
-    ]
+    looked_at, lines = {outcome["looked_at"] for outcome in outcomes}, []
+    for outcome in outcomes:
+        unread = tuple(name for name in outcome["appeared"] if name not in looked_at)
+        said = " ".join(
+            filter(None, [outcome["text"], changes(Outcome(True, "", revealed=unread))])
+        )
+        text = f"{said}{outcome['changes']}".strip(" ")
+        lines.append(_numbered(outcome["step"], labelled(outcome["label"], text)))
     notes = [f"{fact['about']}: {_fact_text(fact, True)}" for fact in recalled]
     parts = (*lines, *news, rendered({"Notes": notes}))
     return "\n".join(filter(None, parts)) or NOTHING_TO_DO

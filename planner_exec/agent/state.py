@@ -24,6 +24,7 @@ class StepOutcome(TypedDict):
     looked_at: str | None
     ok: bool
     text: str
+    appeared: list[str]
     changes: str
 
 
@@ -91,5 +92,6 @@ def remark(text: str) -> StepOutcome:
         "looked_at": None,
         "ok": False,
         "text": text,
+        "appeared": [],
         "changes": "",
     }

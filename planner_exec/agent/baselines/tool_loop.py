@@ -74,20 +74,21 @@ async def go_on(state: State, runtime: Runtime[Episode]) -> Literal["player", "_
 def _results(calls: Sequence[ToolCall], episode: Episode) -> list[Message]:
     with suppress(ValueError):  # a malformed call is answered in its turn
         episode.session.start_together([_action(call, episode.view) for call in calls])
-    results, has_diverged = [], False
+    results, is_stopped = [], False
     for call in calls:
         steps: list[Transition] = []
-        text = "Not run."
+        text = "Not run: things are not as this call expected."
         try:
             action = _action(call, episode.view)
-            if episode.session.can_act and not has_diverged:
+            if episode.session.can_act and not is_stopped:
                 by = Attribution(episode.meter.turns)
                 steps.extend(episode.observed(episode.session.perform(action, by)))
                 text = episode.conversation.narrator.tell_call(action, steps)
+                is_stopped = any(step.outcome.interrupts for step in steps)  # as a plan would be
         except _Malformed as error:
             text = observation(Outcome(False, str(error)))
         except Diverged as divergence:
-            has_diverged = True
+            is_stopped = True
             episode.session.diverged(divergence)
             text = "\n".join([*_in_full(steps, episode), text])
         results.append(Message("tool", text, answers=call.id))

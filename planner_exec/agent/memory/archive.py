@@ -10,7 +10,7 @@ from itertools import islice, pairwise, takewhile
 
 from planner_exec.core.environment import View
 from planner_exec.core.scene.passages import Passage, is_in_view
-from planner_exec.core.text import is_japanese, name_key, sentences, terms
+from planner_exec.core.text import is_japanese, name_key, one_line, sentences, terms
 from planner_exec.trace.events import Fact
 
 _POSTINGS_READ = 24  # a word that is in more notes than this says little about any of them
@@ -61,6 +61,7 @@ class Archive:
         self._by_step: dict[int, list[Note]] = defaultdict(list)
         self._by_term: dict[str, list[Note]] = defaultdict(list)
         self._by_mention: dict[str, list[Note]] = defaultdict(list)
+        self._by_text: dict[str, Note] = {}
         self._sentences: set[str] = set()
 
     def __len__(self) -> int:
@@ -70,6 +71,7 @@ class Archive:
         note = Note(len(self._notes), fact, passage)
         self._notes.append(note)
         self._by_showing[note] = None
+        self._by_text[one_line(fact.text)] = note
         self._by_step[fact.step].append(note)
         for name in note.names:
             self._by_name[name].append(note)
@@ -107,6 +109,9 @@ class Archive:
     def about(self, name: str) -> list[Note]:
         """Notes from acting on that object, or from finding that item."""
         return self._by_name.get(name, [])
+
+    def saying(self, line: str) -> Note | None:
+        return self._by_text.get(line)
 
     def of_step(self, step: int) -> list[Note]:
         return self._by_step.get(step, [])

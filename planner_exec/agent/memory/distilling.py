@@ -33,7 +33,7 @@ def distil(book: Notebook, offered: Collection[Note], reply: str) -> None:
                 notes = book.archive.of_step(step)
                 kept.update(dict.fromkeys([note for note in notes if note in offered] or notes))
             is_usable |= bool(cited)
-        elif source := _closest(text, cited) if steps else _quoted_in(text, offered):
+        elif source := _closest(text, cited) if steps else _quoted_in(text, offered, book):
             # A citation of several steps draws a conclusion, which the first of them carries.
             if _is_faithful(text, cited or [source]):
                 shortened[source].append(_without_name(text, source))
@@ -96,8 +96,10 @@ def _closest(text: str, notes: Sequence[Note]) -> Note | None:
     return max(notes, key=likeness, default=None)
 
 
-def _quoted_in(text: str, offered: Iterable[Note]) -> Note | None:
+def _quoted_in(text: str, offered: Iterable[Note], book: Notebook) -> Note | None:
     """For a line that cites no step, the note that has most of its words."""
+    if quoted := book.archive.saying(text):
+        return quoted
     words = terms(text)
     best = max(
         offered, key=lambda n: len(words & n.terms) / len(words | n.terms | {""}), default=None

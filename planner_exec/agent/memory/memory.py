@@ -52,7 +52,7 @@ class Memory:
             self._bring_back_originals(step)
         for name in (*step.effect.gained, *step.effect.revealed):
             book.bring_back(book.archive.mentioning(name)[-HITS_PER_NAME:])
-        return self.narrator.tell(step, text)
+        return self.narrator.tell_briefly(step, text)
 
     def recall(self, queries: Iterable[str]) -> list[str]:
         """Have matching texts shown next turn. Returns a remark on each query that found none."""

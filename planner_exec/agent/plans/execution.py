@@ -142,6 +142,7 @@ class Execution:
                 "looked_at": step.target if step.is_look and step.outcome.ok else None,
                 "ok": step.outcome.ok,
                 "text": told.result,
+                "appeared": [*told.appeared],
                 "changes": told.changes,
             }
         )

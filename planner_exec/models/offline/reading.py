@@ -11,6 +11,7 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
 from planner_exec.core.environment import Action
 from planner_exec.core.notation import (
+    ALL_GONE,
     CHANGES,
     EARLIER,
     FAILED,
@@ -27,7 +28,7 @@ _ENTRY = re.compile(rf'({_STRING}|[^:"\n]+): (.*)')
 _CALL = re.compile(rf'(\w+)\(((?:{_STRING}|[^")])*)\)')
 _OUTCOME = re.compile(r"(\w+\(.*?\)): (.*)")
 _CHANGE = re.compile(
-    rf'\[({"|".join([*CHANGES.values(), GIMMICK_OVER])}): ((?:{_STRING}|[^"\]])*)\]'
+    rf'\[({"|".join([*CHANGES.values(), GIMMICK_OVER, ALL_GONE])}): ((?:{_STRING}|[^"\]])*)\]'
 )
 _CITATION = re.compile(r"\[s\d+\] ")
 _NUMBERED = re.compile(r"^s\d+ ", re.MULTILINE)
@@ -113,6 +114,7 @@ def _read_result(situation: Situation, action: Action, text: str, blocked: set[A
         return
     if action.tool == "examine":
         situation.examined.update(action.args)
+        situation.visible += [name for name in action.args if name not in situation.visible]
     changes = {label: _names(names) for label, names in _CHANGE.findall(text)}
     situation.hear(_CHANGE.sub("", text), *action.args[-1:], *changes.get("got", []))
     for name in changes.get(GIMMICK_OVER, []):
@@ -120,6 +122,8 @@ def _read_result(situation: Situation, action: Action, text: str, blocked: set[A
     if changes:
         situation.worth_retrying |= blocked
         blocked.clear()
+    if ALL_GONE in changes:
+        situation.visible = [name for name in situation.visible if name in changes[ALL_GONE]]
     for names, gone, came in (
         (situation.holding, "not held", "got"),
         (situation.visible, "gone", "appeared"),

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from planner_exec.core.messages import Message, compact_json
 from planner_exec.core.text import name_key, printable
 from planner_exec.core.usage import Usage
+from planner_exec.files.spelling import clean_prose, folded
 from planner_exec.playtesting.critic.editing import (
     PREMISE,
     Change,
@@ -30,7 +31,6 @@ from planner_exec.playtesting.results import (
     PuzzleRecord,
 )
 from planner_exec.trace.events import Reply
-from planner_exec.worlds.escape.loading.spelling import clean_prose, folded
 from planner_exec.worlds.escape.stage import Hint
 
 Ask = Callable[[Sequence[Message]], Awaitable[Reply | None]]
