@@ -1,18 +1,12 @@
-import gc
 import pickle
 import shutil
 import threading
 
 import pytest
 
-from planner_exec import Agent, Comparison, Run, Task, compare
-from planner_exec.trace.events import Step
+from planner_exec import Action, Agent, Budget, Comparison, Outcome, Run, Task, compare
+from planner_exec.trace.events import Request, Step
 from support import scripted
-
-
-def steps_in_memory():
-    gc.collect()
-    return sum(type(thing) is Step for thing in gc.get_objects())
 
 
 def all_that_shows(run):
@@ -30,13 +24,30 @@ def test_a_compact_run_reads_as_before_without_its_file(stage, strategy):
     assert all_that_shows(pickle.loads(pickle.dumps(compact))) == all_that_shows(run)
 
 
-def test_a_sweep_keeps_only_a_few_runs_open():
-    before = steps_in_memory()
-    played, resumed = (compare("lab", "planner", runs=12, resume=again) for again in (False, True))
-    loaded = Comparison.load("runs")
-    for comparison in (played, resumed, loaded):
-        assert all(len(run.steps) == run.actions > 0 for run in comparison.runs)
-    assert steps_in_memory() - before <= 5 * max(run.actions for run in played.runs)
+def test_a_compact_run_reads_as_before_when_its_file_has_grown():
+    run = Agent(budget=Budget(turns=2)).run("lab")
+    compact = Run.load(run.trace).compact()
+    assert Agent().run("lab", resume=True).trace == run.trace
+    assert compact.events == run.events
+
+
+def test_the_runs_of_a_sweep_hold_what_they_have_in_common_once():
+    played, resumed = (compare("lab", "planner", runs=3, resume=again) for again in (False, True))
+    runs = [*played.runs, *resumed.runs, *Comparison.load("runs").runs]
+    requests = [event for run in runs for event in run.events if isinstance(event, Request)]
+    parts = [message for request in requests for message in request.messages]
+    parts += [part for run in runs for step in run.steps for part in (step.action, step.outcome)]
+    assert len(set(map(id, parts))) == len(set(parts))
+
+
+def test_steps_that_are_only_equal_or_have_no_hash_stay_as_they_were():
+    run = Agent().run("lab")
+    steps = [
+        *(Step(1, 1, Action("set", (n,)), Outcome(True, "")) for n in (1, True, 1.0)),
+        *(Step(1, 1, Action("get"), Outcome(True, "", n)) for n in (1, True, 1.0)),
+        Step(1, 1, Action("take"), Outcome(True, "", gained=["key"])),
+    ]
+    assert repr(Run([run.events[0], *steps], run.trace).compact().steps) == repr(steps)
 
 
 def test_a_sweep_gives_what_a_tool_returned():

@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from planner_exec.agent.results.display import dollars, html, player_note, shadow_note
-from planner_exec.agent.results.packing import Packed
-from planner_exec.agent.results.record import Record
 from planner_exec.agent.results.repricing import Turn, priced, recorded_turns, shadow_turns
+from planner_exec.agent.results.sharing import shared
 from planner_exec.agent.results.totals import Totals
 from planner_exec.core.errors import InputError
 from planner_exec.core.usage import Usage
 from planner_exec.models.prices import Price, pricing_for, required_pricing
-from planner_exec.trace.events import UNFINISHED, Assist, End, Event, Fact, HandOff, Step
+from planner_exec.trace.events import UNFINISHED, Assist, End, Event, Fact, HandOff, Start, Step
 from planner_exec.trace.reading import read_trace
+
+E = TypeVar("E")
 
 
 class Run:
@@ -23,26 +24,25 @@ class Run:
 
     def __init__(self, events: Sequence[Event], trace: Path) -> None:
         self.trace = trace
-        self._record = Record(events)
-        contents, totals = self._record.contents, Totals.of(events)
-        start = contents.start
+        self._hold(events)
+        self._start = start = self._all(Start)[0]
         self.stage = start.stage
         self.strategy = start.strategy
         self.model = start.model
         self.seed = start.seed
         self.persona: str = start.settings.get("persona", "")
-        self._rates = start.settings.get("prices", {})
 
-        end = (contents.all(End) or [UNFINISHED])[-1]
+        end = (self._all(End) or [UNFINISHED])[-1]
         self.stop_reason = end.reason
         self.stop_detail = end.detail
         self.score = end.score
-        self.answer: Any = next((s.outcome.value for s in contents.steps if s.outcome.done), None)
+        self.answer: Any = next((s.outcome.value for s in self.steps if s.outcome.done), None)
         """The final answer to a task, if one was given."""
-        self.actions = len(contents.steps)
-        self.assists = contents.all(Assist)
-        self.hand_offs = contents.all(HandOff)
+        self.actions = len(self.steps)
+        self.assists = self._all(Assist)
+        self.hand_offs = self._all(HandOff)
 
+        totals = Totals.of(events)
         self.turns = len(totals.tokens_by_turn)
         self.tokens_by_turn = totals.tokens_by_turn
         self.peak_prompt_tokens = totals.peak_prompt_tokens
@@ -58,21 +58,21 @@ class Run:
         return cls(read_trace(Path(trace)), Path(trace))
 
     def compact(self) -> Self:
-        """Keep the events compressed from now on, as a sweep does. They read as before."""
-        self._record.pack()
+        """Share equal messages and steps with other runs, as a sweep does. They read as before."""
+        self._hold(list(map(shared, self.events)))
         return self
 
     @property
     def events(self) -> Sequence[Event]:
-        return self._record.contents.events
+        return self._events
 
     @property
     def steps(self) -> list[Step]:
-        return self._record.contents.steps
+        return self._steps
 
     @property
     def facts(self) -> list[Fact]:
-        return self._record.contents.facts
+        return self._facts
 
     @property
     def won(self) -> bool:
@@ -81,7 +81,7 @@ class Run:
     @cached_property
     def shadow(self) -> Usage | None:
         """For a planner run, the same actions in the same batches under full history."""
-        if self.strategy != "planner" or (view := self._record.contents.start.view).lone_gimmick:
+        if self.strategy != "planner" or (view := self._start.view).lone_gimmick:
             return None
         turns = shadow_turns(view, self.steps)
         return priced(turns, pricing_for(self.model, self._prices), cache=True)
@@ -96,7 +96,7 @@ class Run:
         pricing = model if isinstance(model, Price) else required_pricing(model, self._prices)
         if reasoning_tokens is not None and reasoning_tokens < 0:
             raise InputError(f"reasoning tokens must be 0 or more, not {reasoning_tokens}")
-        return priced(self._turns.unpacked(), pricing, cache=cache, reasoning=reasoning_tokens)
+        return priced(self._turns, pricing, cache=cache, reasoning=reasoning_tokens)
 
     def summary(self) -> dict[str, Any]:
         """The run's figures as JSON."""
@@ -148,10 +148,17 @@ class Run:
     def _repr_html_(self) -> str:
         return html("run.html", run=self)
 
+    def _hold(self, events: Sequence[Event]) -> None:
+        self._events = events
+        self._steps, self._facts = self._all(Step), self._all(Fact)
+
+    def _all(self, kind: type[E]) -> list[E]:
+        return [event for event in self.events if isinstance(event, kind)]
+
     @cached_property
-    def _turns(self) -> Packed[list[Turn]]:
-        return Packed(list(recorded_turns(self.events)))
+    def _turns(self) -> list[Turn]:
+        return list(recorded_turns(self.events))
 
     @property
     def _prices(self) -> dict[str, Price]:
-        return {name: Price(**r) for name, r in self._rates.items()}
+        return {name: Price(**r) for name, r in self._start.settings.get("prices", {}).items()}
