@@ -1,10 +1,9 @@
 """Playing a sweep's jobs, or only those that are missing."""
 
 import asyncio
-import gc
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import aclosing, closing, contextmanager
+from contextlib import aclosing, closing
 from pathlib import Path
 
 from planner_exec.agent.job import Job, earlier_run
@@ -19,7 +18,6 @@ from planner_exec.trace.events import Event
 from planner_exec.trace.resuming.finding import Traces
 
 OnEvent = Callable[[Event | Run], None]
-_ALLOCATIONS_PER_COLLECTION = 20_000
 
 
 class Sweep:
@@ -65,8 +63,7 @@ class Sweep:
                 for run in ending:
                     finish(run)
         else:
-            with _fewer_collections():
-                blocking.wait_for(self._play_here(iter(missing), finish))
+            blocking.wait_for(self._play_here(iter(missing), finish))
         return [runs[scheduled.path] for scheduled in schedule]
 
     def schedule(self, jobs: Sequence[Job]) -> list[ScheduledRun]:
@@ -111,14 +108,3 @@ class Sweep:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
-
-
-@contextmanager
-def _fewer_collections() -> Iterator[None]:
-    """At Python's default rate, garbage collection takes a tenth of a busy sweep's time."""
-    usual, *older = gc.get_threshold()
-    gc.set_threshold(usual and max(usual, _ALLOCATIONS_PER_COLLECTION), *older)
-    try:
-        yield
-    finally:
-        gc.set_threshold(usual, *older)
