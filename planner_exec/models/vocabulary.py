@@ -7,14 +7,29 @@ import zlib
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from types import FunctionType
 
 import tiktoken
-from tiktoken_ext.openai_public import o200k_base
 
 from planner_exec.core.threads import Detached
 
 DOWNLOAD_SECONDS = 5.0
+
+# From tiktoken's definition of o200k_base, which cannot be read without its download.
+_SHA256 = "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"
+_SPECIAL_TOKENS = {"<|endoftext|>": 199999, "<|endofprompt|>": 200018}
+_LEAD = r"[^\r\n\p{L}\p{N}]?"
+_UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"
+_LOWER = r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
+_CONTRACTION = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
+_PIECES = (
+    f"{_LEAD}{_UPPER}*{_LOWER}+{_CONTRACTION}",
+    f"{_LEAD}{_UPPER}+{_LOWER}*{_CONTRACTION}",
+    r"\p{N}{1,3}",
+    r" ?[^\s\p{L}\p{N}]+[\r\n/]*",
+    r"\s*[\r\n]+",
+    r"\s+(?!\S)",
+    r"\s+",
+)
 
 
 @cache
@@ -34,20 +49,19 @@ def _installed() -> tiktoken.Encoding | None:
     path = installed_copy()
     if path is None:
         return None
-
-    def read_ranks(url: str, expected_hash: str) -> dict[bytes, int]:
-        data = gzip.decompress(path.read_bytes())
-        if hashlib.sha256(data).hexdigest() != expected_hash:
-            raise ValueError(f"{path} is not tiktoken's vocabulary")
-        pairs = map(bytes.split, data.splitlines())
-        return {base64.b64decode(token): int(rank) for token, rank in pairs}
-
-    # tiktoken's own definition supplies the hash and the pattern; only its download is swapped.
-    names = o200k_base.__globals__ | {"load_tiktoken_bpe": read_ranks}
     try:
-        return tiktoken.Encoding(**FunctionType(o200k_base.__code__, names)())
-    except (OSError, EOFError, ValueError, TypeError, zlib.error):
+        data = gzip.decompress(path.read_bytes())
+    except (OSError, EOFError, zlib.error):
         return None
+    if hashlib.sha256(data).hexdigest() != _SHA256:
+        return None
+    pairs = map(bytes.split, data.splitlines())
+    return tiktoken.Encoding(
+        "o200k_base",
+        pat_str="|".join(_PIECES),
+        mergeable_ranks={base64.b64decode(token): int(rank) for token, rank in pairs},
+        special_tokens=_SPECIAL_TOKENS,
+    )
 
 
 def _cached_or_downloaded() -> tiktoken.Encoding | None:

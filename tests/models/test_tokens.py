@@ -2,6 +2,7 @@ import gzip
 import threading
 
 import pytest
+from tiktoken_ext import openai_public
 
 from planner_exec.models import tokens, vocabulary
 from support import LAB_PLANS, play
@@ -20,6 +21,13 @@ def afresh():
 def test_the_installed_vocabulary_is_used_without_a_download(afresh, monkeypatch):
     monkeypatch.setattr("tiktoken.get_encoding", lambda name: None)
     assert vocabulary.encoding().encode("hello world") == [24912, 2375]
+
+
+def test_the_installed_vocabulary_is_defined_as_tiktoken_defines_it(afresh, monkeypatch):
+    monkeypatch.setattr(openai_public, "load_tiktoken_bpe", lambda _, expected_hash: expected_hash)
+    monkeypatch.setattr("tiktoken.Encoding", lambda name, **parts: {"name": name, **parts})
+    ours = vocabulary.encoding() | {"mergeable_ranks": vocabulary._SHA256}
+    assert ours == openai_public.o200k_base()
 
 
 def test_awkward_text_is_counted():
