@@ -2,17 +2,15 @@
 
 import json
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, wraps
+from functools import cached_property
 from typing import Any
 
 import openai
 from langchain_openai.chat_models.base import BaseChatOpenAI
 
-from planner_exec.core.messages import tool_schema
 from planner_exec.core.redaction import keep_secret, redact_log
-from planner_exec.models.base import Question
+from planner_exec.models.base import Prompt, Question
 from planner_exec.models.chat import ChatModel
 from planner_exec.models.credentials import keep_secrets_in
 from planner_exec.models.faults import NotAReply
@@ -23,6 +21,7 @@ _CAP_NAMES = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 _UNMETERED = ("stream", "stream_options", "n")
 _OPENAI_NAME = re.compile(r"(^|/)(ft:)?(gpt-\d|chatgpt|codex|o\d)")
 _OPENAI_HOST = re.compile(r"\.(openai|azure)\.com$")
+_RESPONSES_ONLY = ("text", "previous_response_id")
 _SECONDS_TO_CONNECT = 10
 _LOGS = ("openai._base_client", "httpx", "httpx2", "httpcore.http11", "httpcore2.http11")
 
@@ -47,7 +46,8 @@ class OpenAIModel(ChatModel):
                 given.pop(name, None)
         cap = min(cap for cap in caps if isinstance(cap, int) and cap > 0)
         held_to = None if prompt.schema is None else _format(prompt.schema)
-        if chat._use_responses_api(options | {"tools": list(map(tool_schema, prompt.tools))}):
+        uses_responses = _uses_responses(chat, prompt)
+        if uses_responses:
             body["max_output_tokens"] = cap
             if held_to:
                 text = {"verbosity": chat.verbosity} if chat.verbosity else {}
@@ -63,6 +63,7 @@ class OpenAIModel(ChatModel):
         changes = {
             "root_async_client": self._client,
             "async_client": self._client.chat.completions,
+            "use_responses_api": uses_responses,  # each API heeds only its own name for the cap
             "model_kwargs": options,
             "extra_body": body,
             "max_tokens": None,
@@ -70,7 +71,6 @@ class OpenAIModel(ChatModel):
             "streaming": False,
             "disable_streaming": True,
         }
-        _ = chat._serialized  # LangChain keeps this for callbacks, and a copy inherits it
         return chat.model_copy(update=changes)
 
     @property
@@ -97,22 +97,19 @@ class OpenAIModel(ChatModel):
             raw.http_response = _mended(raw.http_response, path)
             return raw
 
+        # No hook will do: the SDK's callbacks see no body, and `http_client=` would replace the
+        # one in use, which the SDK does not expose, along with its proxy and certificates.
         client.post = post_and_mend
-        client.chat.completions.create = _unexamined(client.chat.completions.create)
         return client
 
 
-def _unexamined(create: Callable[..., Any]) -> Callable[..., Any]:
-    """The SDK walks a history by its type hints, which takes more CPU than sending it does.
-    LangChain has made plain JSON of it already, and `extra_body` is passed on as it is."""
-
-    @wraps(create)
-    async def create_at_once(**fields: Any) -> Any:
-        plain = {name: fields.pop(name) for name in ("messages", "tools") if name in fields}
-        fields["extra_body"] = plain | (fields.get("extra_body") or {})
-        return await create(messages=[], **fields)
-
-    return create_at_once
+def _uses_responses(chat: BaseChatOpenAI, prompt: Prompt) -> bool:
+    """LangChain fills in `use_responses_api`, except where its choice depends on the request."""
+    if chat.use_responses_api is not None:
+        return chat.use_responses_api
+    if prompt.tools and (chat.model_name or "").lower().startswith("gpt-6"):
+        return True
+    return any(name in chat.model_kwargs for name in _RESPONSES_ONLY)
 
 
 def _mended(response: Any, path: str) -> Any:

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+import openai
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -10,7 +11,7 @@ from langchain_openai import ChatOpenAI
 
 from planner_exec import Agent, Budget, load_stage
 from planner_exec.core.blocking import wait_for
-from planner_exec.core.messages import Message
+from planner_exec.core.messages import Message, tool_schema
 from planner_exec.core.usage import Usage
 from planner_exec.models.base import Prompt, Question
 from planner_exec.models.naming import Access
@@ -208,6 +209,42 @@ def test_an_own_model_makes_no_request_behind_the_meter_and_is_left_as_it_was(se
     ] * 6
     assert (chat.root_async_client.max_retries, chat.extra_body) == (4, {"top_k": 3, "n": 5})
     assert "post" not in vars(chat.root_async_client)
+
+
+def test_an_own_sdk_client_keeps_its_http_client_and_has_its_replies_mended(server):
+    sent = []
+
+    async def note(request):
+        sent.append(request)
+
+    http = openai.DefaultAsyncHttpxClient(event_hooks={"request": [note]})
+    sdk = openai.AsyncOpenAI(base_url=server.url, api_key="none", http_client=http)
+    server.faults = [mishaps.MALFORMED_CALLS["a list"]]
+    answer = ask(own(server, root_async_client=sdk, async_client=sdk.chat.completions))
+    assert (len(sent), answer.usage.tokens) == (1, server.bills[0]["total_tokens"])
+
+
+@pytest.mark.parametrize("tools", [(), TOOLS], ids=["no tools", "tools"])
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("gpt-5-mini", {}),
+        ("gpt-5-codex", {}),
+        ("gpt-6-luna", {}),
+        ("gpt-6-luna", {"use_responses_api": False}),
+        ("gpt-5-mini", {"truncation": "auto"}),
+        ("gpt-5-mini", {"model_kwargs": {"text": {"verbosity": "low"}}}),
+    ],
+)
+def test_a_request_goes_capped_to_the_api_that_langchain_would_choose(server, name, options, tools):
+    chat = own(server, name, **options)
+    server.replies = ["examine_new()"] * 2
+    (chat.bind_tools(list(map(tool_schema, tools))) if tools else chat).invoke("Go.")
+    prompt = Prompt((Message("user", "Go."),), tools=tools)
+    wait_for(Access().open(chat, 0).answer(Question(1, prompt, 500, "")))
+    direct, metered = server.requests
+    assert metered["max_output_tokens" if "input" in direct else "max_completion_tokens"] == 500
+    assert ("input" in metered) == ("input" in direct)
 
 
 @pytest.mark.parametrize(
