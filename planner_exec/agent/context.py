@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from planner_exec.agent.state import ContextVariables, Entry, ShownFact, State, StepOutcome
 from planner_exec.core.environment import Outcome, View
 from planner_exec.core.messages import Message
-from planner_exec.core.notation import EARLIER, changes
+from planner_exec.core.notation import EARLIER, FAILED, changes
 from planner_exec.core.scene.news import NOTHING_TO_DO, labelled
 from planner_exec.core.scene.state import (
     ExactState,
@@ -47,7 +47,8 @@ def variables_text(variables: ContextVariables, *, citing: bool = False) -> str:
     for outcome in variables["outcomes"]:
         step, text = outcome["step"] if citing else None, outcome["text"]
         if not (text and is_placed(outcome["looked_at"], _cited(step, text))):
-            last_plan.append(_numbered(step, labelled(outcome["call"], text)))
+            line = labelled(outcome["call"], text)
+            last_plan.append(_numbered(step, line if outcome["ok"] else FAILED + line))
     sections = {
         "Task": [variables["task"]],
         "Notes": notes,
@@ -62,13 +63,11 @@ def journal_text(
     outcomes: Sequence[StepOutcome], recalled: Iterable[ShownFact], news: Iterable[str]
 ) -> str:
     looked_at, lines = {outcome["looked_at"] for outcome in outcomes}, []
-    for outcome in outcomes:
+    for outcome in (outcome for outcome in outcomes if outcome["entry"]):
         unread = tuple(name for name in outcome["appeared"] if name not in looked_at)
-        said = " ".join(
-            filter(None, [outcome["text"], changes(Outcome(True, "", revealed=unread))])
-        )
-        text = f"{said}{outcome['changes']}".strip(" ")
-        lines.append(_numbered(outcome["step"], labelled(outcome["label"], text)))
+        text, heading, sections = outcome["entry"].partition("\n# Gimmicks")
+        text = f"{text} {changes(Outcome(True, '', revealed=unread))}" if unread else text
+        lines.append(_numbered(outcome["step"], text + heading + sections))
     notes = [f"{fact['about']}: {_fact_text(fact, True)}" for fact in recalled]
     parts = (*lines, *news, rendered({"Notes": notes}))
     return "\n".join(filter(None, parts)) or NOTHING_TO_DO

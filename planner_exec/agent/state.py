@@ -19,13 +19,13 @@ class StepOutcome(TypedDict):
     step: int | None
     """Its number in the run. None for a remark on the plan, such as why a step was skipped."""
     call: str
-    label: str
-    """What stands for the call beside the plan that made it."""
     looked_at: str | None
     ok: bool
     text: str
+    """Its result, for a reader who is shown the whole state too."""
+    entry: str
+    """Its line in the journal, for a reader who has the plan and all that came before."""
     appeared: list[str]
-    changes: str
 
 
 class ContextVariables(TypedDict):
@@ -88,10 +88,9 @@ def remark(text: str) -> StepOutcome:
     return {
         "step": None,
         "call": "",
-        "label": "",
         "looked_at": None,
-        "ok": False,
+        "ok": True,
         "text": text,
+        "entry": text,
         "appeared": [],
-        "changes": "",
     }

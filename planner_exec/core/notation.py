@@ -12,6 +12,7 @@ FAILED = "Failed: "
 FAILED_THIS_TIME = "Failed this time: "
 EARLIER = "(earlier) "
 SEARCHED = "(searched) "
+GOT, GONE = "[got]", "[gone]"
 ALL_GONE = "all gone but"
 GIMMICK_OVER = "gimmick over"
 SUGGESTS = "The designer suggests"
@@ -62,10 +63,13 @@ def changes(outcome: Outcome) -> str:
     )
 
 
+def verdict(outcome: Outcome) -> str:
+    return "" if outcome.ok else FAILED if outcome.permanent else FAILED_THIS_TIME
+
+
 def observation(outcome: Outcome) -> str:
     """An outcome's text and what changed."""
-    verdict = "" if outcome.ok else FAILED if outcome.permanent else FAILED_THIS_TIME
-    return f"{verdict}{outcome.text} {changes(outcome)}".strip()
+    return f"{verdict(outcome)}{outcome.text} {changes(outcome)}".strip()
 
 
 def headline(gimmick: GimmickView) -> str:

@@ -1,5 +1,6 @@
 """Memory kept per place, for any world that says where the player is. It never forces a move."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -21,7 +22,7 @@ from planner_exec.core.text import find_name, name_key, one_line
 
 GO_TO = Tool(
     "go_to",
-    "Walk to a place that you have been to, by ways you have walked.",
+    "Walk to a place that you have been to.",
     (Parameter("place"),),
 )
 TRAIL = 10
@@ -32,6 +33,8 @@ LINE_CHARACTERS = 240
 
 _RESULT_CHARACTERS = 48
 _RECAP = ("Tried here", "Ways out", "Trail", "Also mapped")
+_SIGN = re.compile(r".*?\bto ")
+_ARTICLE = re.compile("^the ")
 _MOVING_TOOLS = ("go", "move")
 
 
@@ -50,16 +53,23 @@ def with_place_notes(world: Environment) -> Environment:
 
 
 class Map:
-    """The ways that the player has walked. None is assumed to lead back."""
+    """The ways that the player has walked, and exits whose labels name a place on the map."""
 
     def __init__(self) -> None:
         self.ways: dict[str, dict[str, tuple[Action, str]]] = defaultdict(dict)
+        self._signposted: dict[str, dict[str, tuple[Action, str]]] = {}
 
     def learn(self, start: str, action: Action, end: str) -> None:
         self.ways[start][_key(action)] = (action, end)
 
+    def read_signs(self, here: str, moves: Iterable[Action]) -> None:
+        """An exit such as `Back to the hall` is taken at its word until it has been walked."""
+        places = {_ARTICLE.sub("", name_key(place)): place for place in self.ways if place != here}
+        named = ((move, _ARTICLE.sub("", _SIGN.sub("", name_key(_target(move))))) for move in moves)
+        self._signposted[here] = {_key(m): (m, places[name]) for m, name in named if name in places}
+
     def destination(self, start: str, action: Action) -> str | None:
-        way = self.ways[start].get(_key(action))
+        way = self._from(start).get(_key(action))
         return way[1] if way else None
 
     def routes(self, start: str) -> dict[str, tuple[Action, ...]]:
@@ -68,11 +78,14 @@ class Map:
         frontier = deque([start])
         while frontier:
             place = frontier.popleft()
-            for action, end in reversed(self.ways[place].values()):
+            for action, end in reversed(self._from(place).values()):
                 if end not in routes:
                     routes[end] = (*routes[place], action)
                     frontier.append(end)
         return routes
+
+    def _from(self, place: str) -> dict[str, tuple[Action, str]]:
+        return self._signposted.get(place, {}) | self.ways[place]
 
 
 class PlaceNotes(Environment):
@@ -88,11 +101,14 @@ class PlaceNotes(Environment):
     def view(self) -> View:
         view = self.world.view()
         notes = self._notes(view)
+        # Where every action is on something in view, the history shows which are untried.
+        is_evident = all(arg in view.visible for action in self._valid() for arg in action.args)
+        recap = (*_RECAP, *["Not tried here"] * (is_evident and bool(self._trail or self._stay)))
         return replace(
             view,
             macros=(*view.macros, GO_TO),
             notes=(*view.notes, *notes),
-            recap=(*view.recap, *(note for note in notes if note.startswith(_RECAP))),
+            recap=(*view.recap, *(note for note in notes if note.startswith(recap))),
         )
 
     def step(self, action: Action) -> Outcome:
@@ -104,6 +120,7 @@ class PlaceNotes(Environment):
         outcome = self.world.step(action)
         end = self._here()
         self._record(start, action, outcome, end)
+        self._map.read_signs(end, (a for a in self._valid() if a.tool in _MOVING_TOOLS))
         astray = end != expected if expected else is_move and end == start
         return replace(outcome, interrupts=True) if astray and not outcome.done else outcome
 
@@ -142,6 +159,11 @@ class PlaceNotes(Environment):
     def _here(self) -> str:
         return self.world.view().place or ""
 
+    def _valid(self) -> Iterable[Action]:
+        if isinstance(self.world, KnowsValidActions):
+            return self.world.valid_actions()
+        return _offered(self.world.view())
+
     def _record(self, start: str, action: Action, outcome: Outcome, end: str) -> None:
         tried, key = self._tried[start], _key(action)
         tried.pop(key, None)  # So that the latest comes last.
@@ -177,9 +199,8 @@ class PlaceNotes(Environment):
     def _notes(self, view: View) -> list[str]:
         here = view.place or ""
         tried, ways = self._tried[here], self._map.ways[here]
-        valid = self.world.valid_actions() if isinstance(self.world, KnowsValidActions) else None
         known = {*tried, *ways}
-        untried = [a for a in (_offered(view) if valid is None else valid) if _key(a) not in known]
+        untried = [action for action in self._valid() if _key(action) not in known]
         near = {*self._trail, *(end for _, end in ways.values()), here}
 
         reachable = [*self._map.routes(here)]

@@ -101,7 +101,7 @@ def _caught_up(episode: Episode) -> list[str]:
 
 def _in_full(steps: Iterable[Transition], episode: Episode) -> list[str]:
     tell = episode.conversation.narrator.tell
-    return [labelled(abridged(step.action), str(tell(step))) for step in steps]
+    return [labelled(abridged(step.action), tell(step)) for step in steps]
 
 
 class _Malformed(ValueError):

@@ -48,7 +48,8 @@ def clipped_outcomes(outcomes: list[StepOutcome], tokens: int) -> list[StepOutco
 def _clipped(outcome: StepOutcome, tokens: int) -> StepOutcome:
     if count(outcome["text"]) <= tokens:
         return outcome
-    return {**outcome, "text": _start_of(outcome["text"], tokens) + _CUT}
+    text, entry = (_start_of(whole, tokens) + _CUT for whole in (outcome["text"], outcome["entry"]))
+    return {**outcome, "text": text, "entry": entry}
 
 
 def _start_of(text: str, tokens: int) -> str:

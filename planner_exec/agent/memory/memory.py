@@ -10,9 +10,11 @@ from planner_exec.agent.memory.notebook import Notebook
 from planner_exec.agent.memory.selection import HITS_PER_NAME, Selection
 from planner_exec.agent.plans.model import Rewrite
 from planner_exec.agent.state import ContextVariables, ShownFact, StepOutcome
-from planner_exec.core.notation import headline
+from planner_exec.core.environment import Outcome
+from planner_exec.core.notation import abridged, headline, observation
 from planner_exec.core.scene.failures import Failures
-from planner_exec.core.scene.news import Narrator, Told
+from planner_exec.core.scene.journal import JournalWriter
+from planner_exec.core.scene.news import arrival, labelled
 from planner_exec.core.scene.state import exact_state
 from planner_exec.core.scene.things import Things
 from planner_exec.core.scene.transition import Transition
@@ -29,7 +31,7 @@ _WORTH_DISTILLING = 100  # tokens
 
 class Memory:
     def __init__(self, things: Things, note_tokens: int, record: Callable[[Fact], None]) -> None:
-        self.narrator = Narrator(things.view, headline)
+        self.writer = JournalWriter(things.view)
         self._things = things
         self._book = Notebook(things, note_tokens, record)
         self._failures = Failures(things)
@@ -37,13 +39,15 @@ class Memory:
         self._last_step = 0
         self._shown: dict[Note, Fact] = {}
         """The facts of the context variables."""
+        self._in_state: set[Note] = set()
+        """Those that the world's own notes gave there."""
         self._verbatim_after = 0
         """The prompt holds every step after this one, word for word."""
         self._distilled_notes = 0
         """How many notes there were when a model was last asked to distil."""
 
-    def observe(self, step: Transition) -> Told:
-        """File a step that `things` has seen, and give the words that the planner is told it in."""
+    def observe(self, step: Transition, label: str) -> StepOutcome:
+        """File a step that `things` has seen. `label` stands for its call in the journal."""
         book, text = self._book, self._things.without_description(step)
         self._last_step = step.number
         book.file(step, text)
@@ -52,7 +56,17 @@ class Memory:
             self._bring_back_originals(step)
         for name in (*step.effect.gained, *step.effect.revealed):
             book.bring_back(book.archive.mentioning(name)[-HITS_PER_NAME:])
-        return self.narrator.tell_briefly(step, text)
+        line = self.writer.line(step, text)
+        return {
+            "step": step.number,
+            "call": abridged(step.action),
+            "looked_at": step.target if step.is_look and step.outcome.ok else None,
+            "ok": step.outcome.ok,
+            "text": observation(Outcome(True, text, gained=step.effect.gained))
+            + arrival(step, text),
+            "entry": labelled(label, line.text),
+            "appeared": [*line.appeared],
+        }
 
     def recall(self, queries: Iterable[str]) -> list[str]:
         """Have matching texts shown next turn. Returns a remark on each query that found none."""
@@ -92,7 +106,8 @@ class Memory:
         returning = {} if is_preview else self._take_returning()
         selection = Selection(book, room, self._is_said_already, returning).fill(stuck)
         self._shown = selection.notes
-        self.narrator.notes(view, ())
+        self._in_state = {n for n in book.descriptions_here() if n.is_in_view(view)}
+        self.writer = JournalWriter(view)
         failed = self._failures.lines(up_to=self._verbatim_after)
         return {
             "task": view.task,
@@ -111,7 +126,7 @@ class Memory:
         def is_in_prompt(note: Note) -> bool:
             is_quoted = note in self._shown and self._shown[note] is note.original
             is_there = is_quoted or note.original.step > self._verbatim_after
-            return note not in asked_for and (is_there or note.is_in_view(self._things.view))
+            return note not in asked_for and (is_there or note in self._in_state)
 
         selection = Selection(self._book, tokens // 2, is_in_prompt, self._take_returning())
         self._shown |= selection.remind(stuck).notes

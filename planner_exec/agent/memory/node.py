@@ -45,7 +45,7 @@ def opening(episode: Episode) -> State:
 def _entry(outcomes: list[StepOutcome], state: State, episode: Episode) -> Entry:
     memory, view = episode.memory, episode.view
     recalled = memory.reminders(episode.schedule.quote_tokens, _stuck(episode))
-    notes = memory.narrator.notes(view, (outcome["text"] for outcome in outcomes))
+    notes = memory.writer.closing(view, [outcome["text"] for outcome in outcomes])
     known = [state["instructions"], *(entry["text"] for entry in state["journal"])]
     tools = prompts.new_tools(view, known)
     return {"role": "user", "text": journal_text(outcomes, recalled, [*notes, *tools])}

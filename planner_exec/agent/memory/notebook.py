@@ -52,6 +52,10 @@ class Notebook:
                 if not is_current(notes[0].passage, step.after):
                     self._close(described.pop(about))
 
+    def descriptions_here(self) -> list[Note]:
+        described = self._descriptions[self.things.view.place].values()
+        return [note for notes in (*described, self.archive.of_step(0)) for note in notes]
+
     def is_open(self, note: Note) -> bool:
         if note.dropped or note.outdated or note.passage.kind == "refusal":
             return False
@@ -99,6 +103,9 @@ class Notebook:
                 self._close(notes)
             for note in notes:
                 note.earlier = True
+        is_revisit = versions and passage.about == passage.place and "\n" not in passage.text
+        if is_revisit and versions[-1][0].passage.text.startswith(f"{passage.text}\n"):
+            return  # it only names the place
         notes = [
             self._add(Fact(chunk, step, passage.about), passage)
             for chunk in chunks(passage.text, self.note_tokens)

@@ -49,7 +49,7 @@ class Execution:
             self._stop(str(reason))
         if not self.hand_off():
             for step in self._episode.observed(self._episode.session.catch_up()):
-                self._report(step, abridged(step.action))
+                self.outcomes.append(self._episode.memory.observe(step, abridged(step.action)))
 
     def hand_off(self) -> Action | None:
         """The next step, if it is a specialist's to take."""
@@ -60,9 +60,14 @@ class Execution:
 
     def settle(self, steps: Iterable[Transition]) -> None:
         """Take what came of the option that was being tried."""
-        is_only_option, taken = len(self._pending[0][1].options) == 1, []
+        memory, taken, was_passing = self._episode.memory, [], False
+        is_only_option = len(self._pending[0][1].options) == 1
         for step in self._episode.observed(steps):
-            self._report(step, label(step) if is_only_option else abridged(step.action))
+            if was_passing:  # of a walk, the journal needs only what is new and where it ended
+                self.outcomes[-1]["entry"] = ""
+            was_passing = memory.writer.is_passing_through(step)
+            name = label(step) if is_only_option else abridged(step.action)
+            self.outcomes.append(memory.observe(step, name))
             taken.append(step)
         if all(step.outcome.ok for step in taken):
             self._finish(yield_of(taken))
@@ -131,21 +136,6 @@ class Execution:
             self.outcomes.append(remark(f"Stopped before {source}: {reason}"))
         while self._pending:
             self._finish(None)
-
-    def _report(self, step: Transition, name: str) -> None:
-        told = self._episode.memory.observe(step)
-        self.outcomes.append(
-            {
-                "step": step.number,
-                "call": abridged(step.action),
-                "label": name,
-                "looked_at": step.target if step.is_look and step.outcome.ok else None,
-                "ok": step.outcome.ok,
-                "text": told.result,
-                "appeared": [*told.appeared],
-                "changes": told.changes,
-            }
-        )
 
     def _bound(self, call: Call) -> Action:
         pairs = zip(call.tool.parameters, call.args, strict=True)

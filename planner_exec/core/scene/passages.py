@@ -31,14 +31,14 @@ class Passage:
 def opening_passages(view: View) -> Iterator[Passage]:
     place = view.place or "the start"
     for line in view.recap:
-        yield _description(line, view) or Passage(line, place, place, view.place)
+        yield described(line, view) or Passage(line, place, place, view.place)
 
 
 def passages(step: Transition, text: str) -> Iterator[Passage]:
     after, effect, rest = step.after, step.effect, []
     for line in text.split("\n"):
-        if described := _description(line, after):
-            yield described
+        if description := described(line, after):
+            yield description
         else:
             rest.append(line)
     text, place, call = "\n".join(rest), after.place, written(step.action)
@@ -82,7 +82,7 @@ def is_in_view(passage: Passage, view: View) -> bool:
     return any(line == passage.text or line.startswith(passage.about) for line in said)
 
 
-def _description(line: str, view: View) -> Passage | None:
+def described(line: str, view: View) -> Passage | None:
     """A line such as `safe (on the wall): Locked.`, on a thing in the world's notes or in hand."""
     match = _DESCRIPTION.fullmatch(line)
     if not (match and (line in view.recap or match[1] in view.inventory)):

@@ -17,8 +17,11 @@ from planner_exec.core.notation import (
     FAILED,
     FAILED_THIS_TIME,
     GIMMICK_OVER,
+    GONE,
+    GOT,
     SEARCHED,
     SUGGESTS,
+    listed,
 )
 
 _STRING = r'"(?:\\.|[^"\\])*"'
@@ -94,7 +97,10 @@ def _read_journal(
     results = _NUMBERED.split(text.partition("\n# Notes\n")[0])[1:]
     for action, result in zip(planned, results, strict=False):
         said = _OUTCOME.match(result) or _ENTRY.match(result)
-        _read_result(situation, action, result[said.start(2) :] if said else result, blocked)
+        result = result[said.start(2) :] if said else result
+        for mark in (GOT, GONE):
+            result = result.replace(mark, f"{mark[:-1]}: {listed(action.args[-1:])}]")
+        _read_result(situation, action, result, blocked)
     situation.suggested = _actions(_sections(text).get(SUGGESTS, []))
 
 
@@ -138,9 +144,11 @@ def _read_state(situation: Situation, text: str, blocked: set[Action]) -> None:
     sections = _sections(_NUMBERED.sub("", text))
     if not sections:
         return
-    for result in filter(None, map(_OUTCOME.match, sections.get("Last plan", []))):
-        for action in _actions([result[1]]):
-            _read_result(situation, action, result[2], blocked)
+    for line in sections.get("Last plan", []):
+        if result := _OUTCOME.match(line.removeprefix(FAILED)):
+            # One that would fail again is listed as such further on.
+            verdict = FAILED_THIS_TIME if line.startswith(FAILED) else ""
+            _read_result(situation, _actions([result[1]])[0], verdict + result[2], blocked)
     situation.holding = _read_entries(situation, sections.get("Holding", []))
     situation.visible = _read_entries(situation, sections.get("Visible", []))
     situation.examined.update(situation.visible)
