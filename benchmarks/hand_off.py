@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 from figures import COLUMNS, Figures, print_table
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.outputs import ChatResult
-from solution_player import Batch, SolutionPlayer, batches
+from solution_player import PRICES, Batch, SolutionPlayer, batches
 
 from planner_exec import Action, Agent, Run, Stage, Step, load_stage
-from planner_exec.agent.specialist import MODEL
+from planner_exec.core.environment import MODEL
 from planner_exec.worlds.escape.machine import configure
 from planner_exec.worlds.escape.rules import SOLVE
 
@@ -75,7 +75,7 @@ def in_turns(steps: Sequence[Step]) -> Iterator[Batch]:
 
 def play(player: GimmickPlayer, **options: Any) -> Run:
     with TemporaryDirectory() as traces:
-        run = Agent(player, out=traces, **options).run(player.stage)
+        run = Agent(player, prices=PRICES, out=traces, **options).run(player.stage)
     if not run.won:
         raise RuntimeError(f"the script did not win: {run}")
     return run

@@ -84,7 +84,7 @@ def _summariser(player: SolutionPlayer) -> SummarizationMiddleware:
         return tokens.count_request(list(map(_message, messages)))
 
     # It keeps messages where we keep turns, and a turn is one reply and a result for each call.
-    messages_per_turn = 1 + sum(len(batch.calls) for batch in player.script) / len(player.script)
+    messages_per_turn = 1 + sum(map(len, player.script)) / len(player.script)
     return SummarizationMiddleware(
         player,
         trigger=("tokens", SUMMARY_AT_TOKENS),

@@ -1,17 +1,16 @@
-"""Our strategies beside LangChain's `create_agent`: tokens for one play, and time per action."""
+"""Our strategies beside LangChain's `create_agent`: the cost of one play, and time per action."""
 
 import gc
-from itertools import pairwise, product
+from itertools import pairwise
 from statistics import median
 
 import langchain_peer
-from figures import COLUMNS, Figures, print_table
-from solution_player import Batch, SolutionPlayer, follow
+from figures import Figures, print_table
+from solution_player import SolutionPlayer, follow
 
 from planner_exec import Stage, generate_stage
 from planner_exec.trace.events import Event
 
-LENGTHS = (50, 200, 500)
 PLAIN, SUMMARISING = "create_agent", "create_agent, summarising"
 TIMED_TURNS = 1000
 WINDOW = 100
@@ -31,7 +30,7 @@ def milliseconds_per_action(agent: str) -> list[float]:
     """CPU time in each `WINDOW` of turns, at one action a turn."""
     stage = generate_stage(TIMED_TURNS)
     actions = SolutionPlayer.of(stage).actions[: TIMED_TURNS + 1]  # the last only stops the clock
-    player = SolutionPlayer(stage=stage, script=[Batch([action], [action]) for action in actions])
+    player = SolutionPlayer(stage=stage, script=[[action] for action in actions])
     gc.collect()  # so that no run pays for the one before
     if agent == PLAIN:
         langchain_peer.play(player)
@@ -49,11 +48,6 @@ def timing_cells(agent: str) -> list[str]:
 
 
 if __name__ == "__main__":
-    agents = ("full-history", PLAIN, "summary", SUMMARISING)
-    print_table(
-        ("Length", "Agent", *COLUMNS),
-        ([n, a, *measure(generate_stage(n), a).cells()] for n, a in product(LENGTHS, agents)),
-    )
     spans = (f"Turns {end - WINDOW + 1}-{end:,}" for end in (WINDOW, TIMED_TURNS // 2, TIMED_TURNS))
     print_table(
         ("Milliseconds per action", *spans, "Last against first"),

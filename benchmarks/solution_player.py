@@ -5,11 +5,11 @@ costs and nothing of how well a model would play under it.
 """
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import inf
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage
@@ -32,11 +32,7 @@ _SUMMARY_MARKERS = (SUMMARISE, "<messages>")  # ours, and SummarizationMiddlewar
 _PARAMETERS = {tool.name: [parameter.name for parameter in tool.parameters] for tool in TOOLS}
 _AS_DECLARED = {"use_item": "use", "combine_item": "combine"}  # in the planner's instructions
 
-
-class Batch(NamedTuple):
-    calls: list[Action]
-    actions: list[Action]
-    """The calls, with the macro spelt out."""
+Batch = list[Action]
 
 
 def batches(stage: Stage) -> Iterator[Batch]:
@@ -52,16 +48,26 @@ def batches(stage: Stage) -> Iterator[Batch]:
             game.step_as_designer(steps[-1])
             if steps[-1].tool == SOLVE:  # a hand-off's result must be read too
                 break
-        looks = []
-        for look in game.expand(EXAMINE_NEW):
-            if game.state.won:
-                break
-            game.step(look)
-            looks.append(look)
+        looks = [] if game.state.won else _done(game, [EXAMINE_NEW])
         if not (steps or looks):
             raise ValueError(f"the route of {stage.name} cannot be followed to a win")
         known = {*game.view().all_names}
-        yield Batch([*steps, *[EXAMINE_NEW] * bool(looks)], [*steps, *looks])
+        # After a hand-off, what is new is examined in the next turn.
+        if looks and steps and steps[-1].tool == SOLVE:
+            yield steps
+            steps = []
+        yield [*steps, *[EXAMINE_NEW] * bool(looks)]
+
+
+def _done(game: EscapeGame, calls: Iterable[Action]) -> list[Action]:
+    """Play the calls, and give the actions that they came to."""
+    actions = []
+    for call in calls:
+        for action in game.expand(call) if call == EXAMINE_NEW else [call]:
+            actions.append(action)
+            if game.step_as_designer(action).won:
+                return actions
+    return actions
 
 
 @dataclass(frozen=True)
@@ -87,7 +93,10 @@ class SolutionPlayer(BaseChatModel):
 
     @property
     def actions(self) -> list[Action]:
-        return [action for batch in self.script for action in batch.actions]
+        return self._actions_of(self.script)
+
+    def _actions_of(self, script: Sequence[Batch]) -> list[Action]:
+        return _done(EscapeGame(self.stage), (call for batch in script for call in batch))
 
     @property
     def _llm_type(self) -> str:
@@ -102,7 +111,7 @@ class SolutionPlayer(BaseChatModel):
         if any(marker in messages[-1].text for marker in _SUMMARY_MARKERS):
             reply = AIMessage(self._summary())
         else:
-            batch = self.script[self.batches_sent].calls
+            batch = self.script[self.batches_sent]
             self.batches_sent += 1
             reply = self._as_calls(batch) if tools else _as_plan(batch)
         self.exchanges.append(Exchange(messages, tools, reply, time.process_time()))
@@ -111,7 +120,7 @@ class SolutionPlayer(BaseChatModel):
     async def _agenerate(self, messages: list[BaseMessage], *args: Any, **options: Any) -> Any:
         return self._generate(messages, **options)  # the default would time a thread pool
 
-    def _as_calls(self, batch: list[Action]) -> AIMessage:
+    def _as_calls(self, batch: Batch) -> AIMessage:
         calls = [
             {
                 "id": f"call_{self.batches_sent}_{position}",
@@ -124,8 +133,7 @@ class SolutionPlayer(BaseChatModel):
 
     def _summary(self) -> str:
         """The premise, then as many as fit of the clues that are read and not yet used."""
-        sent = self.script[: self.batches_sent]
-        done = {(action.tool, *action.args) for batch in sent for action in batch.actions}
+        done = {(a.tool, *a.args) for a in self._actions_of(self.script[: self.batches_sent])}
         texts = {thing.name: thing.message for thing in self.stage.object_definitions}
         summary = self.stage.room_state
         for hint in self.stage.notes.hints:
@@ -137,7 +145,7 @@ class SolutionPlayer(BaseChatModel):
         return summary
 
 
-def _as_plan(batch: list[Action]) -> AIMessage:
+def _as_plan(batch: Batch) -> AIMessage:
     steps = (Action(_AS_DECLARED.get(action.tool, action.tool), action.args) for action in batch)
     return AIMessage("\n".join(map(written, steps)))
 

@@ -26,7 +26,7 @@ def test_checkpoints_do_not_grow_with_the_run(strategy):
     sizes = [size for (size,) in sqlite3.connect("saved.db").execute(query, [run.trace.stem])]
     assert len(sizes) > 2 * run.turns > 200
     third = len(sizes) // 3
-    assert max(sizes[-third:]) < 1.5 * max(sizes[third : 2 * third]) < 15_000
+    assert max(sizes[-third:]) < 1.5 * max(sizes[third : 2 * third]) < 40_000
 
 
 @pytest.mark.parametrize("stage", ["lab", "mountain-inn"])

@@ -19,6 +19,7 @@ from planner_exec import (
     Environment,
     InputError,
     Outcome,
+    Price,
     Run,
     Task,
     Tool,
@@ -28,8 +29,8 @@ from planner_exec import (
 )
 from planner_exec.cli import main
 from planner_exec.trace import writing
-from planner_exec.trace.events import Fault, Reply, Request
-from support import LAB_PLANS, actions, calling, scripted
+from planner_exec.trace.events import FORMAT, Fault, Reply, Request
+from support import LAB_PLANS, actions, calling, prompts, scripted
 
 
 def story(run):
@@ -57,6 +58,7 @@ def paid(server, **options):
         ("lab-ja", {}),
         ("lab", {"strategy": "full-history"}),
         ("lab", {"memory": "model"}),
+        ("lab", {"objective": "cost"}),
         ("lab", {"strategy": "rewoo"}),
         ("mountain-inn", {}),
         ("signal-box", {"specialist": "model", "budget": Budget(turns=12)}),
@@ -265,7 +267,7 @@ def test_a_run_that_is_still_going_cannot_be_resumed_as_well():
 
 def test_a_newer_trace_is_refused_and_left_alone():
     run = Agent(budget=Budget(turns=1)).run("lab")
-    newer = run.trace.read_text().replace('"format": 1', '"format": 99')
+    newer = run.trace.read_text().replace(f'"format": {FORMAT}', '"format": 99')
     run.trace.write_text(newer)
     with pytest.raises(InputError, match=r"format 99.*upgrade"):
         Agent().run("lab", resume=True)
@@ -424,3 +426,56 @@ def test_a_kill_after_a_hand_back_is_like_a_stop_there():
     cut_after(first, "handoff", 1)
     resumed = Agent(specialist="model", budget=Budget(turns=3)).run("balance-scale:", resume=True)
     assert (resumed.turns, len(Run.load(first.trace).hand_offs)) == (3, 1)
+
+
+@pytest.mark.parametrize(
+    ("reworded", "asked_again"),
+    [
+        ("post(z)\npost(a)\npost(b)\npost(c)", 1),  # today's code would take another step first
+        ("post(a)", 1),  # or fewer steps
+        ("(((", 1),  # or cannot read the reply at all
+        ("post(a)\npost(b)\npost(c)\nanswer(ok)", 0),
+    ],
+)
+def test_recorded_steps_count_however_the_recorded_reply_is_read_now(reworded, asked_again):
+    calls = []
+
+    def post(text: str) -> str:
+        calls.append(text)
+        return f"posted {text}"
+
+    task, plan = Task("Post.", [post]), "post(a)\npost(b)\npost(c)\nanswer(ok)"
+    run = Agent(scripted(plan)).run(task)
+    cut_after(run, "step", 2)
+    run.trace.write_text(run.trace.read_text().replace(json.dumps(plan), json.dumps(reworded)))
+    calls.clear()
+    resumed = Agent(scripted("post(c)\nanswer(ok)")).run(task, resume=True)
+    assert (resumed.won, calls, resumed.turns) == (True, ["c"], 1 + asked_again)
+    if asked_again:
+        assert "posted b" in prompts(resumed)[-1]
+
+
+def test_a_baseline_is_told_the_recorded_steps_that_its_calls_no_longer_come_to():
+    calls = []
+
+    def post(text: str) -> str:
+        calls.append(text)
+        return f"posted {text}"
+
+    task, answer = Task("Post.", [post]), calling(("answer", {"text": "ok"}))
+    first = calling(("post", {"text": "a"}), ("post", {"text": "b"}))
+    run = Agent(scripted(first, answer), strategy="full-history").run(task)
+    cut_after(run, "step", 2)
+    run.trace.write_text(run.trace.read_text().replace('\\"a\\"', '\\"z\\"'))
+    resumed = Agent(scripted(answer), strategy="full-history").run(task, resume=True)
+    assert (resumed.won, calls) == (True, ["a", "b"])
+    assert "post(a): posted a\npost(b): posted b" in prompts(resumed)[-1]
+
+
+def test_a_journal_that_was_distilled_is_resumed_to_the_same_end(server):
+    options = {"budget": Budget(turns=70), "prices": {"gpt-5-mini": Price(2, 10, 1)}}
+    whole = paid(server, **options).run("museum")
+    asked = [event.role for event in whole.events if isinstance(event, Request)]
+    for turn in (asked.index("memory") + n for n in (0, 1, 2)):
+        cut_after(whole, "reply", turn)
+        assert story(paid(server, **options).run("museum", resume=True)) == story(whole)

@@ -61,6 +61,10 @@ class Episode:
     def end(self) -> End | None:
         return self.session.end
 
+    @property
+    def stop_reason(self) -> str | None:
+        return self.end.reason if self.end else None
+
     @cached_property
     def schedule(self) -> Schedule:
         return Schedule(self.settings, self.caller.models)

@@ -29,8 +29,8 @@ def planner_graph(memory: Node = memory) -> StateGraph[Any, Episode]:
     return graph
 
 
-async def is_over(state: State, runtime: Runtime[Episode]) -> bool:
-    return runtime.context.end is not None
+async def is_over(state: State) -> bool:
+    return state.get("stop_reason") is not None
 
 
 async def is_handing_off(state: State) -> bool:

@@ -143,8 +143,10 @@ def _example(tool: Tool) -> str:
     others = list("ABCDEFGH"[: len(tool.parameters) - 1])
     if others and all(parameter.among for parameter in tool.parameters):
         call = f"{tool.name}({', '.join(['#2', *others])}|Z)"
-        fallback = f"Z is tried if {others[-1]} fails."
-        return f"{call}: #2 is whatever line 2 gives or reveals, so do not wait for its name; {fallback}"
+        return (
+            f"{call}: #2 is whatever line 2 gives or reveals, so do not wait for its name; "
+            f"Z is tried if {others[-1]} fails."
+        )
     return f"{tool.name}({', '.join(['#E2', *others])}): #E2 is the result of line 2."
 
 

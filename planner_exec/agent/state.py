@@ -80,6 +80,7 @@ class State(TypedDict, total=False):
     cursor: Cursor | None
     briefs: dict[str, str]
     """By gimmick, what its specialist is told besides what memory holds."""
+    stop_reason: str | None
     episode: str
     """Which episode's world this state goes with."""
 

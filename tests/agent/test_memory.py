@@ -1,4 +1,4 @@
-from planner_exec import Budget, Environment, Outcome, Parameter, Task, Tool, View
+from planner_exec import Budget, Environment, Outcome, Parameter, Tool, View
 from support import LAB_PLANS, play, prompts
 
 
@@ -62,15 +62,11 @@ class Stairs(Environment):
         )
 
 
-def test_a_failure_is_open_again_when_its_situation_changes():
-    assert "do(up): Too heavy." in last_prompt(Stairs(), "do(up)", "do(wait)")
-    assert "do(up)" not in last_prompt(Stairs(), "do(up)", "do(drop)")
+def test_a_failure_is_marked_once_its_situation_has_changed():
+    assert "\ndo(up): Too heavy." in last_prompt(Stairs(), "do(up)", "do(wait)")
+    assert "(earlier) do(up): Too heavy." in last_prompt(Stairs(), "do(up)", "do(drop)")
 
 
-def test_what_one_action_said_at_different_times_is_kept_apart():
-    rooms = iter(["An attic.", "A roof."])
-
-    def up() -> str:
-        return next(rooms)
-
-    assert "up(): An attic.\nup(): A roof." in last_prompt(Task("Climb.", [up]), "up()\nup()")
+def test_a_slip_in_a_name_is_forgotten_once_anything_changes():
+    assert "ghost" in last_prompt("lab", "examine(ghost)", "examine(tank)")
+    assert "ghost" not in last_prompt("lab", "examine(ghost)", "examine(toolbox)")

@@ -1,13 +1,13 @@
 import pytest
 
-from planner_exec import Budget, Environment, Outcome, Parameter, Tool, View, generate_stage
-from planner_exec.agent.context import ContextVariables
-from planner_exec.agent.memory import Memory
+from planner_exec import Agent, Budget, Environment, Outcome, Parameter, Tool, View, generate_stage
+from planner_exec.agent.memory.memory import Memory
 from planner_exec.agent.plans.model import Rewrite
+from planner_exec.core.scene.things import Things
+from planner_exec.core.scene.transition import Transition
 from planner_exec.models.tokens import count
-from planner_exec.trace.events import Step
 from planner_exec.worlds.escape.engine import EscapeGame
-from support import act, play, prompts, reaction, stage, thing
+from support import act, play, prompts, reaction, scripted, stage, thing
 
 CLUE = "The curator hid the spare fuse under the third stair, behind a loose board."
 
@@ -17,25 +17,25 @@ class Mind:
 
     def __init__(self, played, tokens=300):
         self.game = EscapeGame(played)
-        self.memory = Memory(self.game.view(), tokens, record=lambda fact: None)
+        self.things, self.tokens = Things(self.game.view()), tokens
+        self.memory = Memory(self.things, min(150, tokens // 4), record=lambda fact: None)
         self.actions = 0
 
     def do(self, *actions):
-        steps = [Step(n, 0, a, self.game.step(a)) for n, a in enumerate(actions, self.actions + 1)]
-        self.actions += len(steps)
-        self.memory.observe(steps, self.game.view())
+        for action in actions:
+            self.actions += 1
+            before, outcome = self.game.view(), self.game.step(action)
+            step = Transition(self.actions, action, outcome, before, self.game.view())
+            self.things.observe(step)
+            self.memory.observe(step, "")
 
     def look_around(self):
         for action in self.game.expand(act("examine_new")):
             self.do(action)
 
     def shown(self, stuck=0):
-        context = self.memory.context(ContextVariables.of(self.game.view()), [], stuck)
-        return " ".join(fact.text for fact in context.facts)
-
-    def settle(self):
-        """What is shown once every text has had its one showing."""
-        return [self.shown() for _ in range(40)][-1]
+        facts = self.memory.variables([], self.tokens, stuck)["facts"]
+        return " ".join(fact["text"] for fact in facts)
 
 
 def crowded(clue, *more):
@@ -43,7 +43,7 @@ def crowded(clue, *more):
     shelves = (thing(f"shelf {n}", message=f"Shelf {n} holds nothing but dust.") for n in range(60))
     mind = Mind(stage(thing("letter", message=clue), *shelves, *more))
     mind.do(act("examine", "letter"), *(act("examine", f"shelf {n}") for n in range(60)))
-    assert clue not in mind.settle()
+    assert clue not in mind.shown()
     return mind
 
 
@@ -87,7 +87,7 @@ def test_fruitless_turns_go_through_every_clue_however_long():
 def test_the_planner_can_ask_by_name_or_by_words():
     mind = crowded(CLUE)
     for words in ("letter", "spare fuses"):
-        mind.memory.recall(words)
+        mind.memory.recall([words])
         assert CLUE in mind.shown()
         assert CLUE not in mind.shown()
 
@@ -96,13 +96,13 @@ def test_every_piece_of_a_long_text_can_be_recalled():
     lines = [f"Entry {n} of the log names the ship Zephyr{n}." for n in range(80)]
     mind = Mind(stage(thing("log", message=" ".join(lines))))
     mind.do(act("examine", "log"))
-    mind.settle()
+    mind.shown()
     for n, line in enumerate(lines):
-        mind.memory.recall(f"Zephyr{n}")
+        mind.memory.recall([f"Zephyr{n}"])
         assert line in mind.shown()
     pages = ""
     for _ in range(12):
-        mind.memory.recall("log")
+        mind.memory.recall(["log"])
         pages += mind.shown()
     assert all(line in pages for line in lines)
 
@@ -176,12 +176,17 @@ ADVERSE = {
 @pytest.mark.parametrize("case", ADVERSE)
 def test_the_prompt_stays_bounded(case, tokens):
     say, plans = ADVERSE[case]
-    budget = Budget(turns=len(plans) + 1, actions=10_000)
-    run = play(Babbler(say), *plans, memory="inline", memory_tokens=tokens, budget=budget)
-    first, *later = map(count, prompts(run))
-    assert len(later) == len(plans)
-    # Facts get the budget, failures half as much and feedback a fifth; the rest is headings.
-    assert first < max(later) <= first + 1.7 * tokens + 25
+    options = {"memory": "inline", "memory_tokens": tokens}
+    budget = Budget(turns=len(plans) + 2, actions=10_000)
+    model = scripted(*plans, "do(rest)", profile={"max_input_tokens": 64_000})
+    first, *busy, quiet = map(
+        count, prompts(Agent(model, budget=budget, **options).run(Babbler(say)))
+    )
+    assert len(busy) == len(plans)
+    assert max(busy) < 32_000  # new results come whole, as far as the window allows
+    # Facts get the budget and failures half as much. The rest is headings and the last result.
+    last_result = count(say(10**4))
+    assert first < quiet <= first + 1.5 * tokens + last_result + 50
 
 
 def test_the_answer_to_a_huge_command_is_still_shown():

@@ -33,7 +33,7 @@ def test_the_planner_sees_one_line_and_gets_one_line_back():
     first, second = prompts(play(vault(), "solve(safe)", budget=Budget(turns=2)))
     assert "# Gimmicks\nsafe: Find the click." in first
     assert "nine positions" not in first
-    assert "key: Click. It opens." in second
+    assert "solve(safe): Click. It opens. [got: key]" in second
     assert "Silence" not in second
     assert "Gimmicks" not in second
 

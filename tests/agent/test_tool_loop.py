@@ -1,6 +1,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
+import pytest
 from langchain_core.messages import AIMessage
 
 from planner_exec import Agent, Budget, Task
@@ -56,3 +57,25 @@ def test_a_worlds_notes_are_sent_once_a_turn_and_never_twice():
     run = play(Noted("", [wait]), twice, strategy="full-history", budget=Budget(turns=2))
     results = [message.text for message in requests(run)[1].messages[3:]]
     assert results == ["Time passes.", "Time passes.\nWaited 2 times."]
+
+
+@pytest.mark.parametrize("strategy", ["full-history", "swarm", "window", "masking", "summary"])
+def test_a_baseline_has_the_worlds_macros(strategy):
+    run = play("lab", calling(("examine_new", {})), strategy=strategy, budget=Budget(turns=2))
+    first, second = requests(run)
+    assert "examine_new" in [tool.name for tool in first.tools]
+    assert (run.actions, len(second.messages[-1].text.splitlines())) == (7, 7)
+    assert "toolbox: It looks heavy." in second.messages[-1].text
+
+
+def test_a_batch_stops_where_a_plan_would():
+    class Trapdoor(Task):
+        def step(self, action):
+            return replace(super().step(action), interrupts=True)
+
+    def walk() -> str:
+        return "You fall."
+
+    twice = calling(("walk", {}), ("walk", {}))
+    run = play(Trapdoor("", [walk]), twice, "", strategy="full-history", budget=Budget(turns=2))
+    assert (run.actions, requests(run)[1].messages[-1].text[:7]) == (1, "Not run")

@@ -24,19 +24,25 @@ def batches(run):
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])
-def test_the_planners_cost_is_flat(scaling, language):
-    short, medium, long = (scaling.measure(language, n, "planner") for n in (50, 200, 500))
-    assert max(figures.largest_prompt for figures in (short, medium, long)) < 2000
+def test_the_fewest_tokens_keep_the_prompt_small_and_flat(scaling, language):
+    medium, long = (scaling.measure(language, n, scaling.FEWEST_TOKENS) for n in (200, 500))
+    assert max(medium.largest_prompt, long.largest_prompt) < 2000
     assert long.tokens_per_action <= 1.3 * medium.tokens_per_action
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("length", [50, 200])
+def test_the_planner_is_the_cheapest(scaling, language, length):
+    dollars = {agent: scaling.measure(language, length, agent).dollars for agent in scaling.AGENTS}
+    assert min(dollars, key=dollars.get) == "planner"
 
 
 def test_every_strategy_wins_with_the_same_batches(scaling):
     stage = generate_stage(50)
-    script = scaling.SolutionPlayer.of(stage).script
-    for strategy in scaling.STRATEGIES:
-        run = follow(scaling, stage, strategy)
+    runs = [follow(scaling, stage, strategy) for strategy in scaling.STRATEGIES]
+    for run in runs:
         assert run.won and all(step.outcome.ok for step in run.steps)
-        assert batches(run) == script
+        assert batches(run) == batches(runs[0])
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])

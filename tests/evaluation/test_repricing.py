@@ -16,16 +16,11 @@ def long_run(tmp_path_factory):
 
 def test_the_shadow_is_what_full_history_takes_for_the_same_batches():
     ours = Agent(scripted(*LAB_PLANS, model_name="gpt-5")).run("lab")
-    names = {tool.name: [p.name for p in tool.parameters] for tool in ours.events[0].view.tools}
+    names = {t.name: [p.name for p in t.parameters] for t in ours.events[0].view.callable_tools}
+    calls = ({s.macro or s.action: 0 for s in ours.steps if s.turn == turn} for turn in (1, 2, 3))
     batches = [
-        calling(
-            *(
-                (s.action.tool, dict(zip(names[s.action.tool], s.action.args, strict=True)))
-                for s in ours.steps
-                if s.turn == turn
-            )
-        )
-        for turn in (1, 2, 3)
+        calling(*((a.tool, dict(zip(names[a.tool], a.args, strict=True))) for a in batch))
+        for batch in calls
     ]
     theirs = play("lab", *batches, strategy="full-history")
     assert theirs.won

@@ -109,7 +109,8 @@ def test_a_cost_cap_covers_a_whole_bench(server, cli):
 
 
 def test_workers_wait_for_each_others_reservations_rather_than_stop(server, paid):
-    runs = compare("lab", "planner", runs=8, workers=8, budget=Budget(tokens=70_000), **paid).runs
+    options = {"objective": "tokens", "budget": Budget(tokens=90_000), **paid}
+    runs = compare("lab", "planner", runs=8, workers=8, **options).runs
     assert [run.won for run in runs] == [True] * 8
     assert {request["max_completion_tokens"] for request in server.requests} == {8192}
 

@@ -40,10 +40,10 @@ def test_plan_depth_and_memory_are_real_limits():
     shallow = run(Persona("p", "", plan_depth=2), *LAB_PLANS, budget=Budget(turns=2))
     assert shallow.actions == 7 + 2
     forgetful, expert = (
-        run(PERSONAS[name], "examine_new()", world=load_stage("lighthouse"), budget=Budget(turns=2))
+        run(PERSONAS[name], "examine_new()", world=load_stage("lighthouse"), budget=Budget(turns=3))
         for name in ("forgetful", "expert")
     )
-    assert forgetful.peak_prompt_tokens < expert.peak_prompt_tokens - 150
+    assert forgetful.tokens_by_turn[-1] < expert.tokens_by_turn[-1] - 150
     assert PERSONAS["expert"].instructions in requests(expert)[0].messages[0].text
 
 

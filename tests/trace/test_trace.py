@@ -15,7 +15,7 @@ def test_a_trace_gives_back_the_whole_run(strategy):
 def test_a_trace_has_a_version_and_stores_each_message_once():
     run = Agent(strategy="full-history").run("lab")
     records = [json.loads(line) for line in run.trace.read_text().splitlines()]
-    assert records[0]["format"] == 1
+    assert records[0]["format"] == 2
     assert sum(record.get("role") == "system" for record in records) == 1
     assert all(len(r["messages"]) == 1 for r in records if r["type"] == "request")
 
@@ -35,7 +35,7 @@ def test_a_torn_last_line_loses_nothing_before_it():
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ('"format": 1', '"format": 99', "trace format 99"),
+        ('"format": 2', '"format": 99', "trace format 99"),
         ('"type": "start"', '"type": "stop"', "is not a trace"),
         ('"type": "step"', '"type" "step"', r"line \d+: damaged"),
     ],

@@ -61,6 +61,7 @@ def test_each_place_keeps_what_was_tried_there(world):
         "Not tried here: move(back); touch(floor)",
         "Ways out: move(on) -> Room 1",
         "Trail, latest first: Room 0; Room 1; Room 0",
+        "go_to reaches every place so far.",
     )
 
 
@@ -68,7 +69,7 @@ def test_notes_stay_small_however_long_the_game(world):
     walk(world, *["on"] * 100, *["back"] * 50)
     for number in range(100):
         world.step(act("touch", "thing " * number))
-    assert len(world.view().notes) == 6
+    assert len(world.view().notes) == 7
     assert max(map(len, world.view().notes)) <= LINE_CHARACTERS
     assert note(world, "Trail").split("; ") == [f"Room {n}" for n in range(50, 60)]
 
@@ -124,3 +125,36 @@ def test_reset_forgets(world):
     walk(world, "on", "back")
     world.reset()
     assert world.view() == fresh
+
+
+@pytest.mark.parametrize("objective", ["cost", "tokens"])
+def test_the_planner_is_told_beforehand_where_it_can_go(world, objective):
+    plans = "move(on)", "move(on)\nmove(back)", "move(back)", ""
+    run = play(world, *plans, objective=objective)
+    assert "go_to reaches nothing from here yet." in prompts(run)[1]
+    assert "go_to reaches only: Room 2" in prompts(run)[2]
+    assert "go_to reaches every place so far." in prompts(run)[3]
+
+
+class Signposted(Environment):
+    def __init__(self, back_leads_to):
+        self.exits = {"the hall": {"Closer": "desk"}, "desk": {"Back to the hall": back_leads_to}}
+        self.reset()
+
+    def reset(self, seed=0):
+        self.at = "the hall"
+
+    def view(self):
+        move = Tool("move", parameters=(Parameter("exit", among="visible"),))
+        return View("Explore.", (move,), visible=(*self.exits.get(self.at, ()),), place=self.at)
+
+    def step(self, action):
+        self.at = self.exits[self.at][action.args[0]]
+        return Outcome(True, "You walk.")
+
+
+@pytest.mark.parametrize(("leads_to", "steps"), [("the hall", 3), ("a pit", 2)])
+def test_an_exit_that_names_a_place_is_taken_at_its_word_and_checked(leads_to, steps):
+    world = with_place_notes(Signposted(leads_to))
+    run = play(world, "move(Closer)\ngo_to(the hall)\nmove(Closer)", "")
+    assert (actions(run)[1], run.actions) == (["move", "Back to the hall"], steps)

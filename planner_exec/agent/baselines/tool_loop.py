@@ -29,6 +29,7 @@ class State(TypedDict, total=False):
 
     calls: list[str]
     results: list[str]
+    stop_reason: str | None
     episode: str
 
 
@@ -64,11 +65,14 @@ async def tools(state: State, runtime: Runtime[Episode]) -> State:
     told = [result.text for result in results]
     news = [*_caught_up(episode), *talk.narrator.notes(episode.view, told)]
     talk.history[-1] = replace(talk.history[-1], text="\n".join([talk.history[-1].text, *news]))
-    return {"results": [message.text for message in talk.history[len(talk.history) - len(told) :]]}
+    return {
+        "results": [message.text for message in talk.history[len(talk.history) - len(told) :]],
+        "stop_reason": episode.stop_reason,
+    }
 
 
-async def go_on(state: State, runtime: Runtime[Episode]) -> Literal["player", "__end__"]:
-    return "__end__" if runtime.context.end else "player"
+async def go_on(state: State) -> Literal["player", "__end__"]:
+    return "__end__" if state.get("stop_reason") else "player"
 
 
 def _results(calls: Sequence[ToolCall], episode: Episode) -> list[Message]:

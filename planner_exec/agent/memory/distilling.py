@@ -34,8 +34,8 @@ def distil(book: Notebook, offered: Collection[Note], reply: str) -> None:
                 kept.update(dict.fromkeys([note for note in notes if note in offered] or notes))
             is_usable |= bool(cited)
         elif source := _closest(text, cited) if steps else _quoted_in(text, offered, book):
-            # A citation of several steps draws a conclusion, which the first of them carries.
-            if _is_faithful(text, cited or [source]):
+            is_brief = count(text) <= book.note_tokens + count(source.passage.text)
+            if is_brief and _is_faithful(text, cited or [source]):
                 shortened[source].append(_without_name(text, source))
                 is_usable = True
             else:
@@ -48,8 +48,7 @@ def distil(book: Notebook, offered: Collection[Note], reply: str) -> None:
         book.keep(note)
     for note, texts in shortened.items():
         text = " ".join(dict.fromkeys(texts))
-        is_brief = count(text) <= max(book.note_tokens, count(note.passage.text))
-        if is_brief and text != note.fact.text and note not in kept:
+        if text != note.fact.text and note not in kept:
             book.shorten(note, text)
 
 
@@ -110,9 +109,9 @@ def _quoted_in(text: str, offered: Iterable[Note], book: Notebook) -> Note | Non
 def _is_faithful(text: str, sources: Sequence[Note]) -> bool:
     """It speaks of what its sources say, and has no number or code that they do not."""
     said = " ".join(f"{note.original.about} {note.passage.text}" for note in sources)
-    own_words = terms(_without_name(text, sources[0]))
+    shared = (terms(text) & terms(said)) - terms(sources[0].original.about)
     values = {*_VALUE.findall(name_key(text))} - {*_VALUE.findall(name_key(said))}
-    return bool(own_words & terms(said) or len(terms(text) & terms(said)) >= 2) and not values
+    return bool(shared) and not values
 
 
 def _can_stand_in(text: str, note: Note) -> bool:

@@ -16,8 +16,17 @@ from planner_exec.models.tokens import count, count_request
 
 async def memory(state: State, runtime: Runtime[Episode]) -> State:
     episode = runtime.context
-    if state.get("episode") != episode.id:
-        return opening(episode)
+    is_under_way = state.get("episode") == episode.id
+    update = await _remembered(state, episode) if is_under_way else opening(episode)
+    return update | {"stop_reason": episode.stop_reason}
+
+
+def opening(episode: Episode) -> State:
+    cleared: State = {"plan": "", "outcomes": [], "hand_off": None, "cursor": None, "briefs": {}}
+    return cleared | _rewritten([], episode) | {"episode": episode.id}
+
+
+async def _remembered(state: State, episode: Episode) -> State:
     schedule = episode.schedule
     outcomes = clipped_outcomes(state["outcomes"], schedule.window // 4)
     if not schedule.keeps_journal:
@@ -35,11 +44,6 @@ async def memory(state: State, runtime: Runtime[Episode]) -> State:
     update = _rewritten(outcomes, episode)
     schedule.learn(sizes, count(update["instructions"]) + count(update["context"]), count(reply))
     return update
-
-
-def opening(episode: Episode) -> State:
-    cleared: State = {"plan": "", "outcomes": [], "hand_off": None, "cursor": None, "briefs": {}}
-    return cleared | _rewritten([], episode) | {"episode": episode.id}
 
 
 def _entry(outcomes: list[StepOutcome], state: State, episode: Episode) -> Entry:

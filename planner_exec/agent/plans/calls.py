@@ -10,6 +10,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from math import prod
 from typing import Any
@@ -143,7 +144,8 @@ class CallReader:
         if end is None:
             raise Unreadable(f"the closing {closer} is missing")
         pieces = _arguments(tool, rest[:end])
-        return _options(tool, [*map(self._choices, tool.parameters, pieces)]), rest[end + 1 :]
+        choices = map(partial(self._choices, tool), tool.parameters, pieces)
+        return _options(tool, [*choices]), rest[end + 1 :]
 
     def _known_tool(self, name: str) -> Tool:
         if tool := self._tool(name):
@@ -157,11 +159,14 @@ class CallReader:
         longer = [t for full, t in self._tools.items() if full.startswith(f"{name.lower()}_")]
         return longer[0] if len(longer) == 1 else None
 
-    def _choices(self, parameter: Parameter, piece: _Span | None) -> list[Any]:
+    def _choices(self, tool: Tool, parameter: Parameter, piece: _Span | None) -> list[Any]:
         if piece is None:
             return [None]
         if not parameter.among:
-            return [_value(parameter, piece.text.strip())]
+            # `input(12|34, safe)` offers two codes. To a plain tool, a bar is only text.
+            is_on_a_thing = any(other.among for other in tool.parameters)
+            pieces = piece.split("|") if is_on_a_thing else [piece]
+            return [_value(parameter, choice.text.strip()) for choice in pieces]
         return [self._name(choice.text.strip()) for choice in piece.split("|")]
 
     def _json_choices(self, parameter: Parameter, value: Any) -> list[Any]:

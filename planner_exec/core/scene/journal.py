@@ -1,5 +1,6 @@
 """Steps in the words of a journal, which says nothing that it has said already."""
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ from planner_exec.core.scene.news import Narrator, arrival, gimmick_news
 from planner_exec.core.scene.passages import described
 from planner_exec.core.scene.transition import Transition
 
-_SHORTEST_REPEAT = 60  # characters; a reference to less would save nothing
+_SHORTEST_REPEAT = 100  # characters; a reference to less would save little
+_RECOGNISABLE = 30
 
 
 class Line(NamedTuple):
@@ -26,8 +28,7 @@ class JournalWriter:
         self._score = view.score
         known = filter(None, (described(note, view) for note in view.recap))
         self._descriptions = {(view.place, each.about): each.text for each in known}
-        self._arrivals: dict[str | None, str] = {}
-        self._known_lines: set[str] = set()
+        self._said_in: dict[str | None, set[str]] = defaultdict(set)
 
     def line(self, step: Transition, text: str) -> Line:
         """`text` stands in for the outcome's own."""
@@ -42,7 +43,7 @@ class JournalWriter:
         """Whether it only led through a place where nothing has changed. Ask before `line`."""
         lines = step.outcome.text.split("\n")
         is_quiet = not (step.effect.gained or step.effect.lost or step.after.gimmicks)
-        return step.moved and is_quiet and self._known_lines.issuperset(lines)
+        return step.moved and is_quiet and self._said_in[step.after.place].issuperset(lines)
 
     def closing(self, view: View, just_told: list[str]) -> list[str]:
         """What ends a turn's entry."""
@@ -51,19 +52,19 @@ class JournalWriter:
         return [*score, *self._narrator.notes(view, just_told)]
 
     def _unsaid(self, step: Transition, text: str) -> str:
-        if step.moved:
-            before, self._arrivals[step.after.place] = self._arrivals.get(step.after.place), text
-            self._known_lines.update(text.split("\n"))
-            if text == before and len(text) >= _SHORTEST_REPEAT:
-                return f"{step.after.place}, as last time."
-        lines = (self._new_part(line, step.after) for line in text.split("\n"))
-        return "\n".join(line for line in lines if line is not None)
+        lines = text.split("\n")
+        parts = [self._new_part(line, step.after) for line in lines]
+        self._said_in[step.after.place].update(lines)
+        return "\n".join(part for part in parts if part is not None)
 
     def _new_part(self, line: str, view: View) -> str | None:
-        """A description is repeated when its thing is picked up, and whole when it grows."""
+        """Worlds repeat a room on each look, and a thing when it is picked up or has changed."""
         now = described(line, view)
         if now is None:
-            return line
+            is_known = (
+                view.place and len(line) >= _SHORTEST_REPEAT and line in self._said_in[view.place]
+            )
+            return f"{line[:_RECOGNISABLE]}… (as before)" if is_known else line
         key = (view.place, now.about)
         before, self._descriptions[key] = self._descriptions.get(key), now.text
         if before is None:
@@ -72,7 +73,7 @@ class JournalWriter:
         aside = "" if aside == old_aside else aside
         if new == old and not aside:
             return None
-        is_longer = len(old) >= _SHORTEST_REPEAT / 2 and new.startswith(f"{old} ")
+        is_longer = len(old) >= _RECOGNISABLE and new.startswith(f"{old} ")
         return f"{now.about}{aside}: {'…' + new[len(old) :] if is_longer else new}"
 
 

@@ -80,7 +80,9 @@ def label(step: Transition) -> str:
     is_named = step.target and not step.is_hand_off
     if is_named or (len(tools) == len(args) == 1 and len(str(args[0])) < _LONGEST_LABEL):
         return quoted(step.target or args[0])
-    is_on_names = not step.is_hand_off and all(arg in step.before.inventory for arg in args)
+    is_on_names = (
+        args and not step.is_hand_off and all(arg in step.before.inventory for arg in args)
+    )
     return step.action.tool if is_on_names else abridged(step.action)
 
 

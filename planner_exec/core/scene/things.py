@@ -93,7 +93,7 @@ class Things:
         rest = text[sum(map(len, same)) :]
         # A look that found something ends with the find. Any other that differs is a new text.
         is_description = len(same) == len(read) or look.effect.changed
-        return rest if rest and is_description else text
+        return rest if is_description and (rest or step.effect.changed) else text
 
     def current_form(self, name: str) -> str:
         """Things change name when they change state, and a plan was written before that."""

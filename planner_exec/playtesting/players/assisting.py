@@ -43,7 +43,8 @@ class Assistant:
             episode, update = runtime.context, await memory(state, runtime)
             if episode.end or episode.caller.progress.fruitless_turns < patience:
                 return update
-            return update | self._offer(state | update, episode)
+            offer = self._offer(state | update, episode)
+            return update | offer | {"stop_reason": episode.stop_reason}
 
         return planner_graph(assisted_memory)
 
