@@ -1,7 +1,10 @@
 """Bytes to text, in the encodings that editors save."""
 
+import codecs
 import math
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from planner_exec.files.tree import fault
 
@@ -9,6 +12,8 @@ from planner_exec.files.tree import fault
 _USUAL = ("utf_8", "utf_16", "utf_32")  # The last two are tried only after a byte-order mark.
 _WIDE = ("utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
 _LEGACY = ("cp932", "euc_jp", "cp1252")
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_FOREIGN_WORD = re.compile(rb"(?<![A-Za-z\x80-\xff])(?:[\x80-\x9f]|[\xa0-\xff]{2})\S*")
 
 
 def decode(
@@ -20,15 +25,19 @@ def decode(
 
     # Narrow text has no zero byte, and wide text has one for each bracket, space or line end.
     is_wide = b"\0" in data
+    # Pages of ASCII keys would outvote a few Japanese names, so those are what the library reads.
+    foreign = b"" if is_wide or data.startswith(_MARKS) else b" ".join(_FOREIGN_WORD.findall(data))
     matches = from_bytes(
-        data,
+        foreign or data,
         cp_isolation=[*_USUAL, *(wide if is_wide else legacy)],
         threshold=math.inf,  # Data is full of punctuation, and must not be dropped as noise.
         preemptive_behaviour=False,  # A "coding:" comment outlives a change of encoding.
     )
+    ranked = [*matches][: 1 if is_wide else None]
+    encodings = [name for match in ranked for name in match.could_be_from_charset]
     # By its ranking alone, the library takes the UTF-8 of "€5" for Shift-JIS.
-    utf_8 = (found for found in matches if "utf_8" in found.could_be_from_charset and not is_wide)
-    match = next(utf_8, matches.best())
-    if match is None or "\0" in (text := str(match)):
-        raise fault(file, None, "not text in a known encoding; save the file as UTF-8")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    for encoding in sorted(encodings, key=lambda name: is_wide or name != "utf_8"):
+        with suppress(UnicodeDecodeError):
+            if "\0" not in (text := data.decode(encoding)):
+                return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    raise fault(file, None, "not text in a known encoding; save the file as UTF-8")

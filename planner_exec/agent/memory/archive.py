@@ -14,6 +14,7 @@ from planner_exec.core.text import is_japanese, name_key, one_line, sentences, t
 from planner_exec.trace.events import Fact
 
 _POSTINGS_READ = 24  # a word that is in more notes than this says little about any of them
+_RARE = 2  # notes that a word is in
 _MENTIONS_READ = 64
 _LONE_CHARACTER = 0.25  # one kanji is shared by many unrelated words
 
@@ -61,6 +62,7 @@ class Archive:
         self._by_step: dict[int, list[Note]] = defaultdict(list)
         self._by_term: dict[str, list[Note]] = defaultdict(list)
         self._by_mention: dict[str, list[Note]] = defaultdict(list)
+        self._distinctive: dict[Note, None] = {}
         self._by_text: dict[str, Note] = {}
         self._sentences: set[str] = set()
 
@@ -70,7 +72,7 @@ class Archive:
     def add(self, fact: Fact, passage: Passage) -> Note:
         note = Note(len(self._notes), fact, passage)
         self._notes.append(note)
-        self._by_showing[note] = None
+        self._by_showing[note] = self._distinctive[note] = None
         self._by_text[one_line(fact.text)] = note
         self._by_step[fact.step].append(note)
         for name in note.names:
@@ -105,6 +107,17 @@ class Archive:
             if note not in clues:
                 del self._by_showing[note]
         return [note for note in waiting if note in clues]
+
+    def distinctive(self, clues: Container[Note], scanned: int) -> list[Note]:
+        """The oldest clues whose words are rare. Scenery repeats itself, and leaves the list."""
+        found = []
+        for note in list(islice(self._distinctive, 2 * scanned)):
+            rare = sum(len(self._by_term[term]) <= _RARE for term in note.terms)
+            if note in clues and 3 * rare >= len(note.terms):
+                found.append(note)
+            else:
+                del self._distinctive[note]
+        return found
 
     def about(self, name: str) -> list[Note]:
         """Notes from acting on that object, or from finding that item."""
