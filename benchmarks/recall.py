@@ -23,7 +23,7 @@ from planner_exec.worlds.escape.stage import StageObject
 LENGTH = 500
 FAR = 200  # actions between reading a clue and needing it
 AREAS_APART = 20  # enough to put a planted clue that far from its target
-WAITS = (0, 2, 4, 8, 16, 24)
+WAITS = (0, 8)
 PAPER = {"en": "jotting {}", "ja": "メモ{}"}
 PAIRS = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
 
@@ -83,23 +83,27 @@ def generated_clues(seed: int, language: str, tokens: int) -> list[Trial]:
     ]
 
 
+def planted(stage: Stage, things: Sequence[StageObject], random: Random) -> Stage:
+    mixed = [*stage.object_definitions, *things]
+    random.shuffle(mixed)
+    return Stage.model_validate({**dict(stage), "object_definitions": mixed})
+
+
 def planted_clues(seed: int, language: str, tokens: int, *, shared: bool) -> list[Trial]:
     stage, random = generate_stage(LENGTH, seed, language), Random(seed)
     areas = [area.name for area in stage.areas]
     taken = {thing.name for thing in stage.object_definitions}
     pairs = [pair for pair in PAIRS[language] if pair[0] not in taken]
     places = random.sample(range(len(areas) // 2, len(areas)), len(pairs))
-    papers, planted = {}, []
+    papers, things = {}, []
     for (name, look, oblique, direct), place in zip(pairs, places, strict=True):
         paper, clue = PAPER[language].format(len(papers) + 1), direct if shared else oblique
         assert bool(terms(f"{paper} {clue}") & terms(f"{name} {look}")) == shared, clue
         papers[name] = paper
         source = areas[random.randint(0, place - AREAS_APART)]
-        planted.append(StageObject(name=paper, message=clue, area=source))
-        planted.append(StageObject(name=name, message=look, area=areas[place]))
-    things = [*stage.object_definitions, *planted]
-    random.shuffle(things)
-    stage = Stage.model_validate({**dict(stage), "object_definitions": things})
+        things.append(StageObject(name=paper, message=clue, area=source))
+        things.append(StageObject(name=name, message=look, area=areas[place]))
+    stage = planted(stage, things, random)
     patience = 0 if shared else WAITS[-1]
     play = Play(stage, tokens, list(papers), patience)
     trials = []

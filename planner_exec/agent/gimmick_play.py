@@ -41,6 +41,8 @@ class GimmickSession(Session):
         else:
             self.view = replace(gimmick.view, macros=())
         self.stop_if_out_of_actions()
+        # Its task also counts what has been done, which the outcome has just said.
+        before = replace(before, task=self.view.task)
         return Transition(len(self.outcomes), action, outcome, before, self.view)
 
     def start_together(self, actions: object) -> None:

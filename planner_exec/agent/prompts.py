@@ -12,7 +12,6 @@ from planner_exec.agent.state import ContextVariables, ShownFact
 from planner_exec.core.environment import Tool, View
 from planner_exec.core.messages import Message
 from planner_exec.core.notation import SUMMARISE, signature
-from planner_exec.core.scene.state import exact_state
 
 NOTHING = "(nothing)"
 
@@ -179,6 +178,5 @@ def tool_loop_opening(view: View) -> list[Message]:
 
 
 def specialist_opening(view: View, facts: Sequence[ShownFact]) -> list[Message]:
-    # A mechanism's names are its parts, not objects that wait to be examined.
-    variables = bare_variables(view, exact_state(view, new=())) | {"facts": [*facts]}
+    variables = bare_variables(view) | {"facts": [*facts]}
     return [Message("system", _SPECIALIST), Message("user", variables_text(variables))]

@@ -56,6 +56,9 @@ def _agent_options(
     timeout: Annotated[float | None, Option(help="Seconds per request.  [default: 120]")] = None,
     max_turns: Annotated[int, Option(help="Model calls per run.")] = Budget.turns,
     max_actions: Annotated[int, Option(help="Actions per run.")] = Budget.actions,
+    max_idle_turns: Annotated[
+        int, Option(help="Turns in a row that try nothing new.")
+    ] = Budget.idle_turns,
     max_tokens: Annotated[int | None, Option(help="Input plus output tokens, in all.")] = None,
     max_cost: Annotated[float | None, Option(help="Dollars, in all.")] = None,
     max_run_tokens: Annotated[int | None, Option(help="Tokens for each run.")] = None,
@@ -103,6 +106,7 @@ def _agent_options(
         "budget": Budget(
             turns=max_turns,
             actions=max_actions,
+            idle_turns=max_idle_turns,
             tokens=max_tokens,
             cost=max_cost,
             tokens_per_run=max_run_tokens,

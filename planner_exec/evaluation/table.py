@@ -1,6 +1,6 @@
 """The table of medians, in which a saving stands beside both sides' wins and actions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import median
 
@@ -38,8 +38,9 @@ class _Group:
 
 def table(runs: Sequence[Run], costs: Mapping[Run, float | None]) -> list[dict[str, str]]:
     groups: dict[tuple[str, str, str], _Group] = {}
+    objectives = {run.objective for run in runs if run.strategy == "planner"}
     for run in runs:
-        group = groups.setdefault((run.stage, run.model, run.strategy), _Group())
+        group = groups.setdefault((run.stage, run.model, _name(run, objectives)), _Group())
         if is_unfinished(run):
             group.unfinished += 1
         else:
@@ -60,8 +61,14 @@ def table(runs: Sequence[Run], costs: Mapping[Run, float | None]) -> list[dict[s
     ]
 
 
+def _name(run: Run, objectives: Collection[str | None]) -> str:
+    """Planners with different objectives must not share a median."""
+    is_one_of_several = run.strategy == "planner" and run.objective and len(objectives) > 1
+    return f"planner ({run.objective})" if is_one_of_several else run.strategy
+
+
 def _figures(group: _Group, baseline: _Group | None) -> dict[str, str]:
-    cells = dict.fromkeys(("Turns", "Actions", "Tokens", "Fewer", "Cost", "Cheaper"), "")
+    cells = dict.fromkeys(("Turns", "Actions", "Cost", "Cheaper", "Tokens", "Fewer"), "")
     if group.runs:
         cells["Turns"] = f"{median(run.turns for run in group.runs):,.0f}"
         cells["Actions"] = f"{median(run.actions for run in group.runs):,.0f}"

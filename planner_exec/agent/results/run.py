@@ -30,6 +30,8 @@ class Run:
         self.strategy = start.strategy
         self.model = start.model
         self.seed = start.seed
+        self.objective: str | None = start.settings.get("objective")
+        """The one that was asked for, if any."""
         self.persona: str = start.settings.get("persona", "")
 
         end = (self._all(End) or [UNFINISHED])[-1]
@@ -112,6 +114,7 @@ class Run:
             "answer": self.answer if isinstance(self.answer, str) else None,
             "turns": self.turns,
             "actions": self.actions,
+            "assists": len(self.assists),
             **vars(self.usage),
             "paid_tokens": self.paid.tokens,
             "paid_cost": self.paid.cost,

@@ -197,3 +197,9 @@ def test_a_jump_is_not_mapped_as_a_way(world):
     do(world, HOOK, DOWN)
     assert not any(note.startswith("Ways out") for note in world.view().notes)
     assert not world.step(IDLE).interrupts
+
+
+def test_each_hint_is_recorded_as_an_assist(hinted):
+    run = play(hinted(), "click(hatch)\n" * 30, budget=Budget(turns=2))
+    assert [(assist.after, assist.action) for assist in run.assists] == [(51, BELL)]
+    assert run.summary()["assists"] == 1

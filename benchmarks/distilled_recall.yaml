@@ -1,0 +1,28 @@
+# Model-written clues for distilled_recall.py, which nothing was tuned on. Each row holds a target,
+# its description, and a clue that shares no word with either.
+en:
+  - [telescope, A brass tube points at the skylight., Whoever studies the stars here should first unscrew the eyepiece.]
+  - [bathtub, Its enamel is chipped and its feet are claws., "Where she soaked every Sunday, the plug hides more than it holds back."]
+  - [harp, Half of its strings have snapped., Pluck the lowest note three times and the pillar comes apart.]
+  - [anvil, A black lump with a pointed horn., The smith kept his wages under what he struck all day.]
+  - [cradle, It still rocks at a touch., My baby slept soundly on top of the deeds.]
+  - [chessboard, The pieces stand in mid-game., "Topple the white queen, and a drawer slides out."]
+  - [sundial, Moss has filled its numerals., "At four the shadow falls on the loose stone."]
+  - [typewriter, Its ribbon has dried., Spell my dog's name on the keys. He was called Rex.]
+  - [weighing scales, Two pans hang level., "Put seven ounces on the left, no more, and listen for the click."]
+  - [suit of armour, It stands to attention., The knight will give you what he swallowed if you raise his visor.]
+  - [spinning wheel, A tuft of flax is caught in it., Aunt Ida always worked the treadle backwards when she wanted her money.]
+  - [stuffed bear, It rears with open jaws., Shake the left paw of Grandfather's biggest trophy.]
+ja:
+  - [望遠鏡, 真鍮の筒が天窓を向いている。, 星を見る前に、のぞく側のレンズを外すこと。]
+  - [浴槽, 琺瑯が欠けている。, 毎晩湯につかった場所で、栓を抜いてごらん。]
+  - [ハープ, 弦が半分切れている。, いちばん低い音を三度鳴らせば柱が割れる。]
+  - [金床, 角のとがった黒い塊だ。, 鍛冶屋は毎日たたく物の下に給料を隠した。]
+  - [揺りかご, 触れるとまだ動く。, 赤ん坊は権利書の上でよく眠った。]
+  - [将棋盤, 対局の途中で止まっている。, 飛車を裏返すと引き出しが開く。]
+  - [日時計, 数字が苔に埋もれている。, 午後四つめの影が落ちる石は外れる。]
+  - [タイプライター, リボンが乾いている。, 愛犬の名を打ち込め。ポチという。]
+  - [天秤, 二枚の皿が水平に下がる。, 左に七匁だけ載せれば音がする。]
+  - [西洋の鎧, 直立している。, 騎士の面を上げれば、飲み込んだ物を返す。]
+  - [糸車, 麻くずが絡んでいる。, 伯母はお金が要るとき、踏み板を逆に動かした。]
+  - [熊の剥製, 口を開けて立っている。, 祖父の最大の獲物と、左手で握手せよ。]
