@@ -20,6 +20,7 @@ from planner_exec.worlds.escape.stage import StageObject
 LENGTH = 350
 FAR = 200  # actions between reading a clue and meeting its target
 DISTILLATIONS = 2
+WINDOW = 20_000  # small enough to force that many, whatever the prices
 PAIRS = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
 
 
@@ -57,7 +58,7 @@ def main() -> None:
     options = parser.parse_args()
     stage, papers = stage_with_clues(options.seed, options.language)
     agent = Agent(
-        SolutionPlayer.of(stage),
+        SolutionPlayer.of(stage).model_copy(update={"profile": {"max_input_tokens": WINDOW}}),
         objective="cost",
         memory_model=options.memory_model,
         budget=Budget(turns=1000),
