@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
+from planner_exec.core.schemas import kinds
 from planner_exec.core.text import name_key
 
 _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
@@ -28,6 +29,11 @@ class Parameter:
     required: bool = True
     """An argument that is left out is None, or absent if nothing follows it."""
 
+    @property
+    def schema(self) -> dict[str, Any]:
+        extras = {"enum": [*self.choices]} if self.choices else {}
+        return {"type": self.type, **extras, **({"items": {}} if self.type == "array" else {})}
+
     def accepts(self, value: object) -> bool:
         return type(value) in _PYTHON_TYPES[self.type]
 
@@ -38,20 +44,59 @@ class Tool:
     description: str = ""
     parameters: tuple[Parameter, ...] = ()
     parallel_safe: bool = False
+    schema: dict[str, Any] | None = field(default=None, hash=False, repr=False)
+    """The whole JSON Schema of its arguments, where `parameters` do not say all of it."""
+    returns: dict[str, Any] | None = field(default=None, hash=False, repr=False)
+    """The JSON Schema of its value."""
+
+    @property
+    def whole_schema(self) -> dict[str, Any]:
+        return self.schema or {
+            "type": "object",
+            "properties": {p.name: p.schema for p in self.parameters},
+            "required": [p.name for p in self.parameters if p.required],
+        }
+
+    def kinds(self, parameter: Parameter) -> set[str]:
+        """The JSON types that the parameter takes."""
+        root = self.whole_schema
+        return kinds(root.get("properties", {}).get(parameter.name), root)
+
+
+READ_RESULT = Tool(
+    "read_result", "Read a long result.", (Parameter("result"), Parameter("page", "integer"))
+)
+"""A world that returns data takes this with a value, and gives that page of its text. It is not in
+the view, since only a planner, who is shown the start of a long result, has any use for it."""
+PAGE_CHARACTERS = 1000
 
 
 @dataclass(frozen=True)
 class Action:
     tool: str
     args: tuple[Any, ...] = ()
+    nulls: tuple[str, ...] = field(default=(), repr=False)
+    """Optional parameters that were given None on purpose, and not just left out."""
 
     @classmethod
-    def of(cls, tool: Tool, args: Iterable[Any]) -> "Action":
+    def of(cls, tool: Tool, args: Iterable[Any], nulls: Iterable[str] = ()) -> "Action":
         """Without the optional arguments that were left out at the end."""
         given = list(args)
         while given and given[-1] is None and not tool.parameters[len(given) - 1].required:
             given.pop()
-        return cls(tool.name, tuple(given))
+        return cls(tool.name, tuple(given), tuple(nulls))
+
+    @classmethod
+    def by_name(cls, tool: Tool, arguments: Mapping[str, Any]) -> "Action":
+        optional = (p.name for p in tool.parameters if not p.required)
+        nulls = [name for name in optional if arguments.get(name, ...) is None]
+        return cls.of(tool, (arguments.get(p.name) for p in tool.parameters), nulls)
+
+    def arguments(self, tool: Tool) -> dict[str, Any]:
+        """By name, without those that were left out."""
+        pairs = zip(tool.parameters, self.args, strict=False)
+        given = {p.name: value for p, value in pairs if value is not None or p.required}
+        return given | dict.fromkeys(self.nulls)
 
     def as_list(self) -> list[Any]:
         return [self.tool, *self.args]
@@ -196,6 +241,8 @@ class Environment(ABC):
     """Whether the same seed and actions always give the same outcomes."""
     slow: bool = False
     """Its steps may take long, so they are called from other threads, and other runs go on."""
+    returns_data: bool = False
+    """Its outcomes' values are what counts, as with `Task`. Plans are then programs by default."""
 
     @abstractmethod
     def reset(self, seed: int = 0) -> None:

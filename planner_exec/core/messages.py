@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from planner_exec.core.environment import Parameter, Tool
+from planner_exec.core.environment import Tool
 
 
 @dataclass(frozen=True)
@@ -39,19 +39,6 @@ def tool_schema(tool: Tool) -> dict[str, Any]:
         "function": {
             "name": tool.name,
             "description": tool.description,
-            "parameters": {
-                "type": "object",
-                "properties": {p.name: _parameter_schema(p) for p in tool.parameters},
-                "required": [p.name for p in tool.parameters if p.required],
-            },
+            "parameters": tool.whole_schema,
         },
     }
-
-
-def _parameter_schema(parameter: Parameter) -> dict[str, Any]:
-    schema: dict[str, Any] = {"type": parameter.type}
-    if parameter.choices:
-        schema["enum"] = list(parameter.choices)
-    if parameter.type == "array":
-        schema["items"] = {}
-    return schema
