@@ -17,13 +17,19 @@ def in_view(name: str, view: View) -> GimmickView | None:
     return next((gimmick for gimmick in view.gimmicks if gimmick.name == name), None)
 
 
+def _plain(view: View) -> View:
+    """A mechanism takes one move at a time, and only a world can expand a macro."""
+    tools = tuple(replace(tool, parallel_safe=False) for tool in view.tools)
+    return replace(view, tools=tools, macros=())
+
+
 class GimmickSession(Session):
     def __init__(
         self, outer: Session, meter: Meter, gimmick: GimmickView, specialist: str, share: float
     ) -> None:
         left = outer.actions_left
         super().__init__(outer.world, outer.trace, max(min(left, 1), int(left * share)))
-        self.view = replace(gimmick.view, macros=())  # only a world can expand one
+        self.view = _plain(gimmick.view)
         self.gimmick, self.specialist = gimmick, specialist
         self._outer, self._meter, self._share = outer, meter, share
         self._first_turn = meter.turns
@@ -39,14 +45,11 @@ class GimmickSession(Session):
         elif gimmick.lacks or self._outer.end:
             self.stop("lost", outcome.text)
         else:
-            self.view = replace(gimmick.view, macros=())
+            self.view = _plain(gimmick.view)
         self.stop_if_out_of_actions()
         # Its task also counts what has been done, which the outcome has just said.
         before = replace(before, task=self.view.task)
         return Transition(len(self.outcomes), action, outcome, before, self.view)
-
-    def start_together(self, actions: object) -> None:
-        """A mechanism takes one move at a time."""
 
     def catch_up(self) -> Iterator[Transition]:
         return iter(())  # the outer session does, once this one has handed back

@@ -26,8 +26,8 @@ def resolved(schema: Any, root: Schema) -> Schema:
         rest = {key: value for key, value in schema.items() if key not in ("$ref", "allOf")}
         if isinstance(reference := schema.get("$ref"), str):
             target: Any = root
-            for part in reference.split("/")[1:]:
-                target = target.get(part, {}) if isinstance(target, Mapping) else {}
+            for key in reference.split("/")[1:]:
+                target = target.get(key, {}) if isinstance(target, Mapping) else {}
             schema = {"title": reference.rpartition("/")[2], **_mapping(target), **rest}
         elif isinstance(parts := schema.get("allOf"), list):
             schema = rest
@@ -64,6 +64,35 @@ def kinds(schema: Any, root: Schema) -> set[str]:
     if "number" in found:
         found.add("integer")
     return {*_KINDS.values()} if None in found else found
+
+
+def misfit(value: object, schema: Any, root: Schema, depth: int = 0) -> str:
+    """Why the value is sure to be refused, if it is. Limits and formats are left to the tool."""
+    reasons = [_misfit(value, variant, root, depth) for variant in variants(schema, root)]
+    if "" in reasons or kind_of(value) is None or depth > _DEEPEST:
+        return ""
+    expected = " or ".join(sorted({str(variant["type"]) for variant in variants(schema, root)}))
+    return next(filter(None, reasons), f"must be of type {expected}, not {value!r:.60}")
+
+
+def _misfit(value: Any, schema: Schema, root: Schema, depth: int) -> str | None:
+    """None where it is of another type altogether."""
+    kind, wanted = kind_of(value), schema["type"]
+    is_a_number = kind == "integer" or (kind == "number" and value.is_integer())
+    if wanted and kind != wanted and not (is_a_number and wanted in ("number", "integer", "string")):
+        return None
+    if (choices := schema.get("enum")) and kind not in ("array", "object") and value not in choices:
+        return f"must be one of {', '.join(map(repr, choices))}, not {value!r:.60}"
+    parts: list[tuple[object, Any, Any]] = []
+    if wanted == "array":
+        parts = [(position, item, schema.get("items")) for position, item in enumerate(value)]
+    elif wanted == "object":
+        if missing := [key for key in schema.get("required", ()) if key not in value]:
+            return f"lacks {missing[0]!r}"
+        fields = schema.get("properties", {})
+        parts = [(key, item, fields.get(key)) for key, item in value.items() if item is not None]
+    reasons = ((key, misfit(item, part, root, depth + 1)) for key, item, part in parts)
+    return next((f"at [{key!r}] {reason}" for key, reason in reasons if reason), "")
 
 
 def kind_of(value: object) -> str | None:

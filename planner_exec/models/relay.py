@@ -14,6 +14,7 @@ from planner_exec.core.messages import Message, ToolCall, compact_json
 from planner_exec.core.notation import signature
 from planner_exec.files.decoding import decode
 from planner_exec.models.base import Answer, Model, Question
+from planner_exec.models.tokens import as_providers_show
 
 POLL_SECONDS = 0.2
 
@@ -68,7 +69,10 @@ class Relay(Model):
 
 
 def _transcript(messages: Sequence[Message], tools: Sequence[Tool]) -> str:
-    declared = [f"{signature(tool)} {tool.description}" for tool in tools]
+    declared = [
+        as_providers_show(tool).strip() if tool.schema else f"{signature(tool)} {tool.description}"
+        for tool in tools
+    ]
     blocks = [("tools", [*declared, _HOW_TO_CALL])] if tools else []
     for message in messages:
         calls = (f'{{"name": "{c.name}", "arguments": {c.arguments}}}' for c in message.calls)

@@ -7,11 +7,13 @@ from dataclasses import replace
 from functools import lru_cache
 
 from planner_exec.core.environment import Tool
-from planner_exec.core.messages import Message
+from planner_exec.core.messages import Message, compact_json
+from planner_exec.core.schemas import Schema, resolved, variants
 from planner_exec.core.usage import Counter
 from planner_exec.models.vocabulary import encoding
 
 _SLICE = 100_000  # tiktoken panics on a million spaces in one piece
+_DEEPEST = 6  # a schema may refer to itself
 _PER_MESSAGE = 4  # the role and the delimiters
 _PER_CALL = 3
 _PER_REQUEST = 3
@@ -54,16 +56,45 @@ def count_message(message: Message) -> int:
     return _PER_MESSAGE + count_output(message)
 
 
+@lru_cache(maxsize=64)
+def _count_tools(tools: tuple[Tool, ...]) -> int:
+    return sum(count(as_providers_show(tool)) for tool in tools)
+
+
 def count_tools(tools: Sequence[Tool]) -> int:
-    """Tools as terse declarations, the way providers show them; their JSON would count more."""
-    return sum(
-        count(
-            f"// {tool.description}\ntype {tool.name} = (_: {{\n"
-            + "".join(f"{p.name}: {' | '.join(p.choices) or p.type},\n" for p in tool.parameters)
-            + "}) => any;\n\n"
-        )
-        for tool in tools
-    )
+    return _count_tools((*tools,))
+
+
+def as_providers_show(tool: Tool) -> str:
+    """As a terse declaration with every description. Its JSON would count more."""
+    if tool.schema:
+        fields = _fields(tool.schema, tool.schema, depth=0)
+    else:
+        fields = "".join(f"{p.name}: {' | '.join(p.choices) or p.type},\n" for p in tool.parameters)
+    return f"// {tool.description}\ntype {tool.name} = (_: {{\n{fields}}}) => any;\n\n"
+
+
+def _fields(schema: Schema, root: Schema, depth: int) -> str:
+    lines = []
+    for name, part in (schema.get("properties") or {}).items():
+        field, mark = resolved(part, root), "" if name in schema.get("required", ()) else "?"
+        lines += [f"// {field['description']}"] if field.get("description") else []
+        default = "" if field.get("default") is None else f" // default: {field['default']}"
+        lines.append(f"{name}{mark}: {_type(part, root, depth + 1)},{default}")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _type(schema: object, root: Schema, depth: int) -> str:
+    def shown(variant: Schema) -> str:
+        if variant.get("enum"):
+            return " | ".join(map(compact_json, variant["enum"]))
+        if variant["type"] == "array" and depth < _DEEPEST:
+            return f"{_type(variant.get('items'), root, depth + 1)}[]"
+        if variant.get("properties") and depth < _DEEPEST:
+            return f"{{\n{_fields(variant, root, depth)}}}"
+        return str(variant["type"] or "any")
+
+    return " | ".join(dict.fromkeys(map(shown, variants(schema, root))))
 
 
 def count_request(messages: Sequence[Message], tools: Sequence[Tool] = ()) -> int:

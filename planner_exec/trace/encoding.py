@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import is_dataclass, replace
 from typing import Any
 
-from planner_exec.core.environment import Tool
+from planner_exec.core.environment import Action, Outcome, Tool
 from planner_exec.core.messages import Message
 from planner_exec.core.redaction import redacted
 from planner_exec.core.text import safe_repr
-from planner_exec.trace.events import Event, Reply, Request, Step
+from planner_exec.trace.events import Event, Reply, Request, Result, Step
+from planner_exec.core.values import Unrestored, packed
+from contextlib import suppress
 
 
 class Encoder:
@@ -22,7 +24,9 @@ class Encoder:
         self._definitions: list[str] = []
 
     def lines(self, event: Event) -> Iterator[str]:
-        fields = dict(vars(_storable(event)))
+        fields = dict(vars(event))
+        if isinstance(event, Step | Result):
+            fields |= _storable(event.action, event.outcome)
         if isinstance(event, Request):
             fields["messages"] = _spans(self._id("message", m, vars(m)) for m in event.messages)
             fields["tools"] = self._id("tools", event.tools, {"tools": event.tools})
@@ -48,23 +52,28 @@ def encoded(value: object) -> str:
         return encoded(safe_repr(value))
 
 
-def _storable(event: Event) -> Event:
+def _storable(action: Action, outcome: Outcome) -> dict[str, Any]:
     """A tool may give and take values that JSON cannot hold, such as a dict keyed by tuples."""
-    if not isinstance(event, Step):
-        return event
-    if event.outcome.value is None and all(isinstance(arg, str) for arg in event.action.args):
-        return event
-    action = replace(event.action, args=tuple(map(_as_json, event.action.args)))
-    outcome = replace(event.outcome, value=_as_json(event.outcome.value))
-    return replace(event, action=action, outcome=outcome)
+    fields: dict[str, Any] = {"action": replace(action, args=tuple(map(as_json, action.args)))}
+    if outcome.value is None:
+        return fields
+    try:
+        value = packed(outcome.value)
+    except RecursionError:
+        value = packed(Unrestored(type(outcome.value).__name__, outcome.text))
+    return fields | {"outcome": replace(outcome, value=value), "packed": True}
 
 
-def _as_json(value: object) -> object:
+def as_json(value: object) -> object:
+    if isinstance(value, list):
+        with suppress(RecursionError):
+            return [*map(as_json, value)]
     return value if value is None or isinstance(value, str) else json.loads(encoded(value))
 
 
 def _plain(value: object) -> object:
-    return vars(value) if is_dataclass(value) and hasattr(value, "__dict__") else safe_repr(value)
+    is_a_record = is_dataclass(value) and hasattr(value, "__dict__")
+    return vars(value) if is_a_record and not isinstance(value, Unrestored) else safe_repr(value)
 
 
 def _spans(numbers: Iterable[int]) -> list[list[int]]:

@@ -86,6 +86,14 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Result:
+    """A parallel call that ended before those ahead of it. Its step follows once they have."""
+
+    action: Action
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
 class Edit:
     """A user changed the plan at an interrupt."""
 
@@ -141,7 +149,7 @@ UNFINISHED = End("unfinished", "the run was killed, or is still going")
 
 Consequence = Assist | Unparsed | HandOff | Fact
 """Events that follow from the replies and the steps."""
-Event = Start | Request | Reply | Fault | Step | Edit | Consequence | End
+Event = Start | Request | Reply | Fault | Step | Result | Edit | Consequence | End
 
 
 def is_deciding(role: str) -> bool:

@@ -12,6 +12,7 @@ from planner_exec.core.environment import Tool
 from planner_exec.core.errors import InputError
 from planner_exec.core.messages import Message
 from planner_exec.core.text import one_line
+from planner_exec.core.values import unpacked
 from planner_exec.trace.events import FORMAT, Consequence, End, Event, Request
 
 _EVENTS = {kind.__name__.lower(): kind for kind in get_args(Event)}
@@ -108,6 +109,8 @@ class Decoder:
                 tools = self.toolsets[record["tools"]]
                 self._add(replace(request, messages=messages, tools=tools))
             case kind:
+                if record.get("packed"):
+                    record["outcome"]["value"] = unpacked(record["outcome"]["value"])
                 if kind == "reply":
                     record["message"] = self.messages[record["message"]]
                 self._add(_adapter(_EVENTS[kind]).validate_python(record))

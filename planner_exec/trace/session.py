@@ -2,20 +2,19 @@
 
 import logging
 import math
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
 from typing import NamedTuple
 
 from planner_exec.core.environment import Action, Environment, Outcome
 from planner_exec.core.scene.transition import Transition
+from planner_exec.core.errors import CannotResume
+from planner_exec.core.values import unrestored_in
+from planner_exec.trace.batch import run_batch
 from planner_exec.trace.events import Assist, End, Step
 from planner_exec.trace.resuming.past import Diverged
 from planner_exec.trace.writing import Trace
 
-_MOST_AT_ONCE = 16
 _NOT_AS_LEFT = (
     "%s is not as the trace left it. If it keeps its state in memory, resuming needs it to say "
     "that it is deterministic, or to have restore()"
@@ -47,18 +46,14 @@ class Session:
         self.end: End | None = None
         self.outcomes: list[Outcome] = []
         self.actions_left = most_actions
+        self._is_resumed = bool(trace.past)
         self._is_view_recalled = False
-        self._started: deque[Future[Outcome]] = deque()
-
-    @property
-    def can_act(self) -> bool:
-        return not self.end or bool(self._started)  # what has been started must still be recorded
 
     def perform(self, action: Action, by: Attribution = UNEXPLAINED) -> Iterator[Transition]:
         """An action, or a macro's actions for as long as they go as expected."""
         is_macro = any(macro.name == action.tool for macro in self.view.macros)
-        for each in self.world.expand(action) if is_macro and self.can_act else [action]:
-            if not self.can_act:
+        for each in self.world.expand(action) if is_macro and not self.end else [action]:
+            if self.end:
                 return
             yield (step := self.step(each, Attribution(by.turn, macro=action) if is_macro else by))
             if step.outcome.interrupts or not step.outcome.ok or self.end:
@@ -70,6 +65,32 @@ class Session:
         recorded = self.trace.past.step(action, exactly=is_exact)
         return self._taken(action, by, recorded)
 
+    def step_together(
+        self, calls: Sequence[tuple[Action, Attribution]], *, stop_at_failure: bool
+    ) -> Iterator[tuple[int, Transition]]:
+        """The steps of calls that are safe side by side, by position. One that was never started,
+        because of a stop or a failure, has none."""
+        calls, past = calls[: int(min(len(calls), self.actions_left))], self.trace.past
+        first, is_halted = 0, False
+        while past and first < len(calls) and not self.end:
+            if is_halted and not past.is_at_a_step:
+                return
+            yield first, (step := self.step(*calls[first]))
+            first, is_halted = first + 1, is_halted or (stop_at_failure and not step.outcome.ok)
+
+        def call(action: Action) -> Outcome | None:
+            nonlocal is_halted
+            if self.end or is_halted:
+                return None
+            outcome = self._call(action)
+            if stop_at_failure and not outcome.ok:
+                is_halted = True
+            return outcome
+
+        for position, outcome in run_batch([a for a, _ in calls[first:]], call, self.trace):
+            action, by = calls[first + position]
+            yield first + position, self._taken(action, by, outcome)
+
     def catch_up(self) -> Iterator[Transition]:
         """In a resumed run, the steps of this turn that today's code did not arrive at itself."""
         for recorded in self.trace.past.rest_of_turn():
@@ -77,16 +98,6 @@ class Session:
 
     def diverged(self, divergence: Diverged) -> None:
         """Nothing need be done about it here, since `catch_up` ends every turn."""
-
-    def start_together(self, actions: Iterable[Action]) -> None:
-        """Start the leading actions that are safe side by side. `step` then takes them in order."""
-        safe = {tool.name for tool in self.view.tools if tool.parallel_safe}
-        leading = [*takewhile(lambda action: action.tool in safe, actions)]
-        leading = leading[: int(min(len(leading), self.actions_left))]
-        if len(leading) > 1 and not (self._started or self.end or self.trace.past):
-            pool = ThreadPoolExecutor(_MOST_AT_ONCE)
-            self._started.extend(pool.submit(self.world.step, action) for action in leading)
-            pool.shutdown(wait=False)
 
     def stop(self, reason: str, detail: str = "") -> None:
         self.end = self.end or End(reason, detail)
@@ -98,9 +109,13 @@ class Session:
     def record_end(self) -> None:
         self.trace.add(replace(self.end or End("interrupted"), score=self.view.score))
 
-    def _taken(self, action: Action, by: Attribution, recorded: Step | None) -> Transition:
+    def _taken(self, action: Action, by: Attribution, known: Step | Outcome | None) -> Transition:
         before, number = self.view, len(self.outcomes) + 1
-        outcome = self._repeat(recorded) if recorded else self._do(action, by, number)
+        if isinstance(known, Step):
+            outcome = self._repeat(known)
+        else:
+            outcome = known or self.trace.past.result_of(action) or self._call(action)
+            self._record(Step(number, by.turn, action, outcome, by.specialist, by.reason, by.clue), by)
         self.outcomes.append(outcome)
         self.actions_left -= 1
         if outcome.assist:
@@ -110,16 +125,21 @@ class Session:
         self.stop_if_out_of_actions()
         return Transition(number, action, outcome, before, self.view)
 
-    def _do(self, action: Action, by: Attribution, number: int) -> Outcome:
+    def _call(self, action: Action) -> Outcome:
         if self._is_view_recalled and self.world.view() != self.view:
             _log.warning(_NOT_AS_LEFT, self.world.name)
         self._is_view_recalled = False
-        outcome = self._started.popleft().result() if self._started else self.world.step(action)
+        for lost in unrestored_in(action.args) if self._is_resumed else ():
+            raise CannotResume(
+                f"{self.trace.path} cannot be resumed: {action.tool} needs a {lost.kind} from an "
+                "earlier call, and a trace cannot hold one. No call was repeated"
+            )
+        return self.world.step(action)
+
+    def _record(self, step: Step, by: Attribution) -> None:
         before, self.view = self.view, self.world.view()
         view = None if self.world.deterministic or self.view == before else self.view
-        why = (by.specialist, by.reason, by.clue)
-        self.trace.add(Step(number, by.turn, action, outcome, *why, view, by.macro))
-        return outcome
+        self.trace.add(replace(step, view=view, macro=by.macro))
 
     def _repeat(self, step: Step) -> Outcome:
         """A deterministic world is stepped again. In any other, nothing is done twice."""

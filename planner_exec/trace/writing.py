@@ -4,6 +4,7 @@ import sys
 from contextlib import ExitStack, suppress
 from io import FileIO
 from pathlib import Path
+from threading import Lock
 from typing import Self
 
 from filelock import lock_descriptor
@@ -22,6 +23,7 @@ class Trace:
         self.path = path
         self.events: list[Event] = []
         self.has_grown = False
+        self._adding = Lock()
         self._failure: InputError | None = None
         with ExitStack() as unless_it_opens:
             try:
@@ -50,6 +52,12 @@ class Trace:
         return self.events[0]
 
     def add(self, event: Event) -> None:
+        with self._adding:
+            # A call that outlasts Ctrl-C must not write after the end, which would void it.
+            if not (self.events and isinstance(self.events[-1], End)):
+                self._add(event)
+
+    def _add(self, event: Event) -> None:
         if isinstance(event, Consequence) and self.past.holds(event):
             return
         self.past.pass_all()

@@ -1,10 +1,11 @@
 """The baselines: one loop of native tool calls, under a policy for its history."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from typing import Any, Literal, TypedDict
 
 from langgraph.graph import END, START, StateGraph
@@ -13,7 +14,7 @@ from langgraph.runtime import Runtime
 from planner_exec.agent import prompts
 from planner_exec.agent.baselines.history import HistoryPolicy
 from planner_exec.agent.episode import Episode
-from planner_exec.core.environment import Action, Outcome, View
+from planner_exec.core.environment import Action, Outcome, Tool
 from planner_exec.core.errors import unknown
 from planner_exec.core.messages import Message, ToolCall
 from planner_exec.core.notation import abridged, observation, signature
@@ -22,6 +23,8 @@ from planner_exec.core.scene.transition import Transition
 from planner_exec.models.base import Prompt
 from planner_exec.trace.resuming.past import Diverged
 from planner_exec.trace.session import Attribution
+
+_NOT_RUN = "Not run: things are not as this call expected."
 
 
 class State(TypedDict, total=False):
@@ -76,27 +79,51 @@ async def go_on(state: State) -> Literal["player", "__end__"]:
 
 
 def _results(calls: Sequence[ToolCall], episode: Episode) -> list[Message]:
-    with suppress(ValueError):  # a malformed call is answered in its turn
-        episode.session.start_together([_action(call, episode.view) for call in calls])
-    results, is_stopped = [], False
-    for call in calls:
-        steps: list[Transition] = []
-        text = "Not run: things are not as this call expected."
+    texts: dict[int, str] = {}
+    offered = {tool.name: tool for tool in episode.view.callable_tools}
+    batches: list[dict[int, ToolCall]] = []
+    for is_safe, group in groupby(enumerate(calls), lambda c: _is_parallel_safe(c[1], offered)):
+        batches += [dict(group)] if is_safe else [dict([entry]) for entry in group]
+    try:
+        for batch in batches:
+            if not _make(batch, texts, episode):
+                break
+    except Diverged as divergence:
+        episode.session.diverged(divergence)
+    return [Message("tool", texts.get(n, _NOT_RUN), answers=c.id) for n, c in enumerate(calls)]
+
+
+def _make(calls: Mapping[int, ToolCall], texts: dict[int, str], episode: Episode) -> bool:
+    """Make one call, or several side by side. False where a plan would stop too."""
+    session, by, actions = episode.session, Attribution(episode.meter.turns), {}
+    tell_call = episode.conversation.narrator.tell_call
+    offered = {tool.name: tool for tool in episode.view.callable_tools}
+    for position, call in calls.items():
         try:
-            action = _action(call, episode.view)
-            if episode.session.can_act and not is_stopped:
-                by = Attribution(episode.meter.turns)
-                steps.extend(episode.observed(episode.session.perform(action, by)))
-                text = episode.conversation.narrator.tell_call(action, steps)
-                is_stopped = any(step.outcome.interrupts for step in steps)  # as a plan would be
-        except _Malformed as error:
-            text = observation(Outcome(False, str(error)))
-        except Diverged as divergence:
-            is_stopped = True
-            episode.session.diverged(divergence)
-            text = "\n".join([*_in_full(steps, episode), text])
-        results.append(Message("tool", text, answers=call.id))
-    return results
+            actions[position] = _action(call, offered)
+        except ValueError as error:
+            texts[position] = observation(Outcome(False, str(error)))
+    if session.end or not actions:
+        return not session.end
+    steps: list[Transition] = []
+    if len(actions) > 1:
+        positions, together = [*actions], [(action, by) for action in actions.values()]
+        for n, step in session.step_together(together, stop_at_failure=False):
+            steps += episode.observed([step])
+            texts[positions[n]] = tell_call(step.action, [step])
+    else:
+        [(position, action)] = actions.items()
+        try:
+            steps.extend(episode.observed(session.perform(action, by)))
+        except Diverged:
+            texts[position] = "\n".join([*_in_full(steps, episode), _NOT_RUN])
+            raise
+        texts[position] = tell_call(action, steps)
+    return not any(step.outcome.interrupts for step in steps)
+
+
+def _is_parallel_safe(call: ToolCall, offered: Mapping[str, Tool]) -> bool:
+    return call.name in offered and offered[call.name].parallel_safe
 
 
 def _caught_up(episode: Episode) -> list[str]:
@@ -108,19 +135,12 @@ def _in_full(steps: Iterable[Transition], episode: Episode) -> list[str]:
     return [labelled(abridged(step.action), tell(step)) for step in steps]
 
 
-class _Malformed(ValueError):
-    """Why a call cannot be made."""
-
-
-def _action(call: ToolCall, view: View) -> Action:
-    offered = {tool.name: tool for tool in view.callable_tools}
+def _action(call: ToolCall, offered: Mapping[str, Tool]) -> Action:
     if (tool := offered.get(call.name)) is None:
-        raise _Malformed(unknown("tool", call.name, offered))
-    try:
+        raise ValueError(unknown("tool", call.name, offered))
+    with suppress(ValueError, RecursionError):
         arguments = json.loads(call.arguments or "{}")
-        given = (
-            arguments[p.name] if p.required else arguments.get(p.name) for p in tool.parameters
-        )
-        return Action.of(tool, given)
-    except (ValueError, LookupError, TypeError, AttributeError):
-        raise _Malformed(f"the arguments must be a JSON object for {signature(tool)}") from None
+        required = (parameter.name for parameter in tool.parameters if parameter.required)
+        if isinstance(arguments, dict) and all(name in arguments for name in required):
+            return Action.by_name(tool, arguments)
+    raise ValueError(f"the arguments must be a JSON object for {signature(tool)}")

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from planner_exec.agent.memory.archive import Note
 from planner_exec.agent.memory.clipping import chunks
 from planner_exec.agent.memory.notebook import Notebook
-from planner_exec.agent.plans.calls import plain
+from planner_exec.agent.plans.arguments import plain
 from planner_exec.agent.plans.model import Rewrite
 from planner_exec.core.text import name_key, one_line, terms
 from planner_exec.models.tokens import count

@@ -5,39 +5,33 @@ punctuation is plain, and known names and quoted strings are blanked out. Argume
 from the line itself, so their own punctuation is never mistaken for syntax or altered.
 """
 
-import ast
-import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from math import prod
 from typing import Any
 
-from planner_exec.agent.plans.model import RECALL, SOLVE, Call, Reference, Template, Unreadable
-from planner_exec.core.environment import Parameter, Tool, View
+from planner_exec.agent.plans.arguments import Arguments, plain, reference, unwrapped
+from planner_exec.agent.plans.model import RECALL, SOLVE, Call, Reference, Unreadable
+from planner_exec.agent.programs.binding import bound
+from planner_exec.core.declarations import python_name
+from planner_exec.core.environment import READ_RESULT, Parameter, Tool, View
 from planner_exec.core.errors import unknown
-from planner_exec.core.messages import compact_json
 from planner_exec.core.notation import signature
-from planner_exec.core.text import find_name
+from planner_exec.core.text import find_name, name_key
 
-_MOST_OPTIONS = 10_000  # fallbacks multiply, so a short line could fill memory
-_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {ord("、"): ",", 0x3000: " "}
+_MOST_OPTIONS = 10_000  # of a whole reply; fallbacks multiply, so a short line could fill memory
 _PAIRS = {"(": ")", "[": "]", "{": "}"}
-_WRAPPERS = ('""', "''", "“”", "‘’", "「」", "『』", "[]", "<>", "``", "**", "()")
 _QUOTED = re.compile(
     r"""(?<=[(\[{,|=:]) *("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|“[^”]*”|「[^」]*」)(?= *[)\]},|:])"""
 )
 _OPENING = re.compile(r"[\s*`]*(?:functions\.)?([^\W\d][\w.-]*)[*`]* ?([(\[])")
 _FALLBACK = re.compile(r"[\s*`,;]*(?:\|\|?|or else\b|or\b|else\b|otherwise\b)", re.IGNORECASE)
 _THEN = re.compile(r"[\s*`,;]*(?:->|→|and then\b|then\b|and\b)?", re.IGNORECASE)
-_REFERENCE = re.compile(r"#E?(\d{1,9})", re.IGNORECASE)
-_EMBEDDED_REFERENCE = re.compile(r"[#＃][EＥ](\d{1,9})")
-
-
-def plain(text: str) -> str:
-    return text.translate(_PLAIN)
+_COMMENT = re.compile(r"[\s*`]*(#|//|[-–—(])")
+_NOTHING_MORE = re.compile(r"[\s*`.,;。]*(?:(?:#(?!E?\d)|//).*)?")
 
 
 @dataclass(frozen=True)
@@ -64,8 +58,23 @@ class _Span:
 
 
 class CallReader:
-    def __init__(self, view: View, names: Sequence[str] | None = None) -> None:
-        self._tools = {tool.name: tool for tool in (RECALL, SOLVE, *view.macros, *view.tools)}
+    def __init__(
+        self,
+        view: View,
+        names: Sequence[str] | None = None,
+        *,
+        strict: bool = False,
+        results: Collection[str] | None = None,
+    ) -> None:
+        own = (RECALL, SOLVE, *([] if results is None else [READ_RESULT]))
+        self.labels: set[int] = set()
+        """Of the steps that a reference may name."""
+        self._tools = {tool.name: tool for tool in (*own, *view.macros, *view.tools)}
+        self._by_key = {name_key(name): tool for name, tool in reversed(self._tools.items())}
+        self._tools |= {python_name(n): t for n, t in self._tools.items() if not n.isidentifier()}
+        self._values = Arguments(self.labels, results or ())
+        self._strict = strict
+        self._options_left = _MOST_OPTIONS
         self._names = view.all_names if names is None else names
         awkward = {plain(name) for name in self._names if re.search(r"[^\w ]", name)}
         longest_first = map(re.escape, sorted(awkward, key=len, reverse=True))
@@ -90,6 +99,8 @@ class CallReader:
 
     def read_bare(self, line: str) -> list[Call] | None:
         """A call without brackets, accepted only where every argument is beyond doubt."""
+        if self._strict:
+            return None
         name, _, rest = line.strip("*`. ").partition(" ")
         try:
             [options] = self.read(f"{name.rstrip(':')}({rest})")
@@ -109,8 +120,30 @@ class CallReader:
             args = dict(zip(names, values, strict=False))
         if stray := [key for key in args if key not in names]:
             raise Unreadable(f"{signature(tool)} has no parameter {stray[0]!r}")
-        choices = [self._json_choices(p, args.get(p.name)) for p in tool.parameters]
-        return _options(tool, choices)
+        choices = [self._json_choices(tool, p, args.get(p.name)) for p in tool.parameters]
+        return self._options(tool, choices)
+
+    def read_literals(
+        self, name: str, args: Sequence[tuple[Any, str]], named: Mapping[str, tuple[Any, str]]
+    ) -> list[Call]:
+        """A call in Python's own syntax. Each argument comes with its source."""
+        tool = self._known_tool(name)
+        try:
+            given = bound(tool, args, named)
+        except TypeError as error:
+            raise Unreadable(str(error)) from None
+
+        def argument(parameter: Parameter) -> Any:
+            if parameter.name not in given:
+                return None
+            value, source = given[parameter.name]
+            if parameter.among:
+                return self._name(str(value))
+            if value is None or isinstance(value, str | list | tuple | dict):
+                return self._values.given(tool, parameter, value)
+            return self._values.written(tool, parameter, source)  # as text, 1.50 is not 1.5
+
+        return self._options(tool, [[argument(parameter)] for parameter in tool.parameters])
 
     def _steps(self, line: str, shape: str) -> list[list[Call]]:
         rest = _Span(line, _QUOTED.sub(_blank, shape))
@@ -128,8 +161,8 @@ class CallReader:
                 steps[-1] += options
             else:
                 steps.append(options)
-        comment = re.match(r"[\s*`]*(#|//|[-–—(])", rest.shape)
-        if not comment and (fallback or self.mentions_tool(rest.text)):
+        is_prose = not _COMMENT.match(rest.shape) and (fallback or self.mentions_tool(rest.text))
+        if not _NOTHING_MORE.fullmatch(rest.shape) if self._strict else is_prose:
             raise Unreadable(f"cannot read {rest.text.strip()!r} after the call")
         return steps
 
@@ -145,7 +178,7 @@ class CallReader:
             raise Unreadable(f"the closing {closer} is missing")
         pieces = _arguments(tool, rest[:end])
         choices = map(partial(self._choices, tool), tool.parameters, pieces)
-        return _options(tool, [*choices]), rest[end + 1 :]
+        return self._options(tool, [*choices]), rest[end + 1 :]
 
     def _known_tool(self, name: str) -> Tool:
         if tool := self._tool(name):
@@ -154,8 +187,9 @@ class CallReader:
 
     def _tool(self, name: str) -> Tool | None:
         """The tool of that name, or the only one whose first word it is."""
-        if exact := find_name(name, self._tools):
-            return self._tools[exact]
+        exact = self._tools.get(name) or self._by_key.get(name_key(name))
+        if exact or self._strict:
+            return exact
         longer = [t for full, t in self._tools.items() if full.startswith(f"{name.lower()}_")]
         return longer[0] if len(longer) == 1 else None
 
@@ -166,12 +200,12 @@ class CallReader:
             # `input(12|34, safe)` offers two codes. To a plain tool, a bar is only text.
             is_on_a_thing = any(other.among for other in tool.parameters)
             pieces = piece.split("|") if is_on_a_thing else [piece]
-            return [_value(parameter, choice.text.strip()) for choice in pieces]
+            return [self._values.written(tool, parameter, choice.text.strip()) for choice in pieces]
         return [self._name(choice.text.strip()) for choice in piece.split("|")]
 
-    def _json_choices(self, parameter: Parameter, value: Any) -> list[Any]:
+    def _json_choices(self, tool: Tool, parameter: Parameter, value: Any) -> list[Any]:
         if value is None or (parameter.among and value == []):
-            if parameter.required:
+            if parameter.required and "null" not in tool.kinds(parameter):
                 raise Unreadable(f"{parameter.name} is missing")
             return [None]
         if parameter.among:
@@ -181,29 +215,27 @@ class CallReader:
             return [self._name(str(name)) for name in names]
         if isinstance(value, str) and (choice := find_name(value, parameter.choices)):
             return [choice]
-        if parameter.type == "integer" and isinstance(value, float) and value.is_integer():
-            value = int(value)
-        return [_value(parameter, compact_json(value))]
+        return [self._values.given(tool, parameter, value)]
+
+    def _options(self, tool: Tool, choices: list[list[Any]]) -> list[Call]:
+        self._options_left -= prod(map(len, choices))
+        if self._options_left < 0:
+            raise Unreadable(f"the plan has more than {_MOST_OPTIONS:,} steps and fallbacks")
+        return [Call(tool, args) for args in product(*choices)]
 
     def _name(self, text: str) -> str | Reference:
-        while not (known := find_name(text, self._names)) and _unwrapped(text) != text:
-            text = _unwrapped(text).strip()
+        while not (known := find_name(text, self._names)) and unwrapped(text) != text:
+            text = unwrapped(text).strip()
         if not text:
             raise Unreadable("an argument is empty")
         known = known or find_name(text.replace("_", " ").replace("’", "'"), self._names)
         if not known and len(re.findall(r"#E\d", plain(text))) > 1:
             raise Unreadable(f"{text!r} must be one name or one reference")
-        return known or _reference(text) or text
+        return known or reference(text) or text
 
 
 def _blank(match: re.Match[str]) -> str:
     return "_" * len(match[0])
-
-
-def _options(tool: Tool, choices: list[list[Any]]) -> list[Call]:
-    if prod(map(len, choices)) > _MOST_OPTIONS:
-        raise Unreadable("it has too many fallbacks")
-    return [Call(tool, args) for args in product(*choices)]
 
 
 def _wrong_count(tool: Tool, given: int) -> str:
@@ -214,7 +246,7 @@ def _arguments(tool: Tool, inside: _Span) -> list[_Span | None]:
     """One piece per parameter, in the parameters' order."""
     names = [parameter.name for parameter in tool.parameters]
     last = tool.parameters[-1] if names else None
-    ends_in_free_text = last is not None and last.type == "string" and not last.among
+    ends_in_free_text = last is not None and "string" in tool.kinds(last) and not last.among
     pieces = inside.split(",", len(names) - 1 if ends_in_free_text else None)
     if not pieces[-1].text.strip():
         pieces.pop()
@@ -232,40 +264,3 @@ def _arguments(tool: Tool, inside: _Span) -> list[_Span | None]:
     ):
         raise Unreadable(_wrong_count(tool, len(pieces)))
     return [given.get(name) for name in names]
-
-
-def _unwrapped(text: str) -> str:
-    if len(text) < 2 or text[0] + text[-1] not in _WRAPPERS:
-        return text
-    literal = _literal(text) if text[0] in "\"'" else None
-    return literal if isinstance(literal, str) else text[1:-1]
-
-
-def _literal(text: str) -> Any:
-    for read in (json.loads, ast.literal_eval):
-        try:
-            return read(text)
-        except (ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError):
-            continue
-    return None
-
-
-def _reference(text: str) -> Reference | None:
-    match = _REFERENCE.fullmatch(plain(text))
-    return Reference(int(match[1])) if match else None
-
-
-def _value(parameter: Parameter, written: str) -> Any:
-    text = _unwrapped(written) if written[:1] in "\"'“「" else written
-    if reference := _reference(text):
-        return reference
-    # A world may lend a name, such as @result1, to a value that is too long to write out.
-    if parameter.type != "string" and not text.startswith("@"):
-        value = _literal(text)
-        if not parameter.accepts(value):
-            raise Unreadable(f"{parameter.name} must be of type {parameter.type}, not {written!r}")
-        return value
-    parts = _EMBEDDED_REFERENCE.split(text)
-    if len(parts) == 1:
-        return text
-    return Template(tuple(Reference(int(p)) if i % 2 else p for i, p in enumerate(parts)))

@@ -1,11 +1,13 @@
 """What a plan holds."""
 
 from dataclasses import dataclass, field
+from collections.abc import Iterator
 from typing import Any
 
 from planner_exec.core.environment import Parameter, Tool
 
 RECALL = Tool("recall", "Bring back old text.", (Parameter("words"),))
+DESCRIBE = Tool("describe", "Print functions in full, by name or by words.", (Parameter("words"),))
 SOLVE = Tool("solve", "Hand it to a specialist.", (Parameter("gimmick", among="visible"),))
 
 
@@ -17,10 +19,22 @@ class Reference:
 
 
 @dataclass(frozen=True)
+class Handle:
+    """A long result of an earlier plan, such as `@result1`."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Template:
     """Text with references inside it."""
 
-    parts: tuple[str | Reference, ...]
+    parts: tuple[str | Reference | Handle, ...]
+
+
+@dataclass(frozen=True)
+class Null:
+    """None, given on purpose. An argument that was left out is plain None."""
 
 
 @dataclass(frozen=True)
@@ -30,10 +44,21 @@ class Call:
 
     @property
     def references(self) -> list[Reference]:
-        parts = (
-            p for arg in self.args for p in (arg.parts if isinstance(arg, Template) else [arg])
-        )
-        return [part for part in parts if isinstance(part, Reference)]
+        return [part for part in _parts(self.args) if isinstance(part, Reference)]
+
+    @property
+    def uses_results(self) -> bool:
+        return any(isinstance(part, Reference | Handle) for part in _parts(self.args))
+
+
+def _parts(value: Any) -> Iterator[Any]:
+    if isinstance(value, Template):
+        yield from value.parts
+    elif isinstance(value, list | tuple | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _parts(item)
+    else:
+        yield value
 
 
 @dataclass(frozen=True)
@@ -58,6 +83,8 @@ class Rewrite:
 @dataclass
 class Plan:
     steps: list[PlanStep] = field(default_factory=list)
+    program: str = ""
+    """In place of steps."""
     recalls: list[str] = field(default_factory=list)
     rewrites: list[Rewrite] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)

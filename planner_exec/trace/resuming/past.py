@@ -5,7 +5,7 @@ release may read a reply differently. Then the recorded steps count: the plan is
 of that turn is taken as recorded, and the graph joins in again at the next.
 """
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -17,7 +17,7 @@ from planner_exec.core.errors import CannotResume
 from planner_exec.core.notation import observation
 from planner_exec.core.redaction import redacted
 from planner_exec.core.usage import Usage
-from planner_exec.trace.encoding import encoded
+from planner_exec.trace.encoding import as_json, encoded
 from planner_exec.trace.events import (
     FORMAT,
     MEMORY,
@@ -27,6 +27,7 @@ from planner_exec.trace.events import (
     HandOff,
     Reply,
     Request,
+    Result,
     Start,
     Step,
     is_deciding,
@@ -50,6 +51,13 @@ class Past:
         self._path = path
         self._left = deque(recorded)
         self._caught_up = caught_up
+        self._results: dict[str, deque[Outcome]] = defaultdict(deque)
+        """Of parallel calls that ended, and whose steps were never written."""
+        for event in recorded:
+            if isinstance(event, Result):
+                self._results[_key(event.action)].append(event.outcome)
+            elif isinstance(event, Step):
+                self.result_of(event.action)
 
     def __bool__(self) -> bool:
         """Whether any request or step is left."""
@@ -60,6 +68,15 @@ class Past:
         """Set where the specialist that is playing stopped."""
         consequences = takewhile(lambda event: isinstance(event, Consequence), self._left)
         return next((Diverged(e.report) for e in consequences if isinstance(e, HandOff)), None)
+
+    @property
+    def is_at_a_step(self) -> bool:
+        return isinstance(self._next_cause(), Step)
+
+    def result_of(self, action: Action) -> Outcome | None:
+        """If that call has been made already. Each is given once."""
+        waiting = self._results.get(_key(action)) if self._results else None
+        return waiting.popleft() if waiting else None
 
     def check_task(self, view: View) -> None:
         then, now = encoded(self._start.view.task), encoded(view.task)
@@ -100,7 +117,7 @@ class Past:
         cause = self._next_cause()
         if cause is None:
             return None
-        aspect = encoded if exactly else attrgetter("tool")
+        aspect = _key if exactly else attrgetter("tool")
         if not (isinstance(cause, Step) and aspect(cause.action) == aspect(action)):
             raise Diverged
         self._take_up_to(cause)
@@ -143,7 +160,7 @@ class Past:
         return self._start.format < FORMAT
 
     def _next_cause(self) -> Event | None:
-        return next((event for event in self._left if not isinstance(event, Consequence)), None)
+        return next((e for e in self._left if not isinstance(e, Consequence | Result)), None)
 
     def _take_request(self, request: Request) -> Reply | None:
         self._take_up_to(request)
@@ -165,3 +182,7 @@ class Past:
     def _take(self) -> Event:
         self._caught_up.append(self._left.popleft())
         return self._caught_up[-1]
+
+
+def _key(action: Action) -> str:
+    return encoded(as_json(action.as_list()))

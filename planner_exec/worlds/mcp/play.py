@@ -49,7 +49,7 @@ class Play:
         required = {parameter.name for parameter in tool.parameters if parameter.required}
         if not required <= set(arguments) <= {parameter.name for parameter in tool.parameters}:
             return Answer(False, f"the arguments must be those of {signature(tool)}")
-        action = Action(name, tuple(arguments.get(p.name) for p in tool.parameters))
+        action = Action.by_name(tool, arguments)
         try:
             steps = [*self.session.perform(action)]
         except WorldFailed as error:

@@ -1,0 +1,1 @@
+"""Plans that are programs: a subset of Python, checked first and then run in a sandbox."""

@@ -1,0 +1,34 @@
+"""Calls that are safe side by side. Each is recorded as it ends, and none starts after a stop."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from planner_exec.core.environment import Action, Outcome
+from planner_exec.trace.events import Result
+from planner_exec.trace.writing import Trace
+
+MOST_AT_ONCE = 16
+
+
+def run_batch(
+    actions: Sequence[Action], call: Callable[[Action], Outcome | None], trace: Trace
+) -> Iterator[tuple[int, Outcome]]:
+    """Outcomes in the order of the actions, by position. `call` gives None to make no call."""
+    awaited = 0
+
+    def run(position: int) -> Outcome | None:
+        outcome = call(actions[position])
+        # Its step must wait for those before it, and a kill meanwhile would lose the call.
+        if outcome and position != awaited:
+            trace.add(Result(actions[position], outcome))
+        return outcome
+
+    earlier = [trace.past.result_of(action) for action in actions]
+    pool = ThreadPoolExecutor(MOST_AT_ONCE)
+    futures = {n: pool.submit(run, n) for n, outcome in enumerate(earlier) if outcome is None}
+    try:
+        for awaited, recorded in enumerate(earlier):
+            if outcome := recorded or futures[awaited].result():
+                yield awaited, outcome
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
