@@ -18,8 +18,15 @@ _SECONDS_TO_WIND_UP = 5
 def _loop(process: int, name: str = "planner-exec") -> asyncio.AbstractEventLoop:
     """One lasting loop per process, because models keep connections that belong to a loop."""
     loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name=name, daemon=True).start()
+    threading.Thread(target=_keep_running, args=(loop,), name=name, daemon=True).start()
     return loop
+
+
+def _keep_running(loop: asyncio.AbstractEventLoop) -> None:
+    """asyncio stops the whole loop when any task exits, though that task holds the exception."""
+    while True:
+        with suppress(SystemExit, KeyboardInterrupt):
+            loop.run_forever()
 
 
 def wait_for(work: Coroutine[Any, Any, T]) -> T:

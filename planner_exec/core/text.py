@@ -5,6 +5,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import fields, is_dataclass
+from datetime import date, time
+from enum import Enum
 from functools import lru_cache
 
 _KANJI = "\u3400-\u9fff々"
@@ -80,11 +83,26 @@ def as_text(value: object) -> str:
     """A tool's result or argument in words: JSON where it can be."""
     if isinstance(value, str):
         return value
-    with suppress(TypeError, ValueError, RecursionError):
-        return json.dumps(value, ensure_ascii=False)
+    with suppress(Exception):
+        text = json.dumps(value, ensure_ascii=False, default=_plain)
+        return str(json.loads(text)) if text.startswith('"') else text  # a lone date has no quotes
     with suppress(Exception):
         return str(value)
     return safe_repr(value)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, type):
+        return str(value)
+    if hasattr(value, "model_dump"):
+        return value.model_dump(mode="json", by_alias=False, fallback=_plain)
+    if is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in fields(value)}
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=repr)
+    return value.value if isinstance(value, Enum) else str(value)
 
 
 def printable(text: str) -> str:
