@@ -1,15 +1,15 @@
 """A task and an MCP server's tools, as a world."""
 
 import hashlib
-import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from planner_exec.core.environment import Tool
 from planner_exec.core.errors import InputError, needing_extra
 from planner_exec.core.text import one_line
-from planner_exec.worlds.tools.functions import Function, parameters_of
+from planner_exec.worlds.mcp.results import result_of, value_schema
+from planner_exec.worlds.tools.functions import Function, Result, tool_of
 from planner_exec.worlds.tools.task import Task
 
 if TYPE_CHECKING:
@@ -17,13 +17,8 @@ if TYPE_CHECKING:
 
     from planner_exec.worlds.mcp.connection import Connection
 
-_OWN_TOOLS = ("answer", "read_result", "recall", "solve")
 _SECONDS_FOR_A_VERDICT = 10
 """The connection keeps the time limit, and needs longer to tell a slow tool from a hung server."""
-
-
-class ToolError(Exception):
-    """The server says that a call failed."""
 
 
 class McpTask(Task):
@@ -35,6 +30,8 @@ class McpTask(Task):
         timeout: Seconds that one call may take.
         accept: Judges the answer. Without it, a run is won by giving any answer.
     """
+
+    _alias_prefix = "server_"
 
     def __init__(
         self,
@@ -58,16 +55,9 @@ class McpTask(Task):
             from planner_exec.worlds.mcp.connection import Connection
 
         self.close()
-        super().reset(seed)
         self._connection = connection = Connection(self._command, self._env, self._call_timeout)
-        functions: dict[str, Function] = {}
-        for declared in connection.tools:
-            # Plans and model providers both take a narrower set of names than MCP does.
-            name = re.sub(r"^(?=[\d-])|[^\w-]", "_", declared.name, flags=re.ASCII)
-            while name in _OWN_TOOLS or name in functions:
-                name = f"server_{name}"
-            functions[name] = _function(name, declared, connection)
-        self.offer(functions.values())
+        declared = {tool.name: tool for tool in connection.tools}  # pages may overlap
+        self.offer(_function(tool, connection) for tool in declared.values())
 
     def definition(self) -> dict[str, Any]:
         # The tools are not known before the server starts, and its command may hold a secret.
@@ -90,31 +80,11 @@ def _words(command: str | Sequence[str]) -> list[str]:
     return words
 
 
-def _function(name: str, declared: "types.Tool", connection: "Connection") -> Function:
-    def call(**arguments: Any) -> Any:
-        return _value(connection.call(declared.name, arguments))
+def _function(declared: "types.Tool", connection: "Connection") -> Function:
+    def call(**arguments: Any) -> Result:
+        return result_of(connection.call(declared.name, arguments), declared.output_schema)
 
     read_only = bool(declared.annotations and declared.annotations.read_only_hint)
-    summary = one_line(declared.description or "")
-    return Function(
-        Tool(name, summary, parameters_of(declared.input_schema), parallel_safe=read_only), call
-    )
-
-
-def _value(result: "types.CallToolResult") -> Any:
-    text = "\n".join(map(_text, result.content))
-    if result.is_error:
-        raise ToolError(text)
-    match result.structured_content:
-        case None:
-            return text
-        case {"result": value, **rest} if not rest:  # how servers wrap what is not an object
-            return value
-        case value:
-            return value
-
-
-def _text(block: "types.ContentBlock") -> str:
-    content = getattr(block, "resource", block)
-    text: str | None = getattr(content, "text", None)
-    return f"[{getattr(content, 'uri', block.type)}]" if text is None else text
+    summary, returns = one_line(declared.description or ""), value_schema(declared.output_schema)
+    tool = tool_of(declared.name, summary, declared.input_schema, returns)
+    return Function(replace(tool, parallel_safe=read_only), call)

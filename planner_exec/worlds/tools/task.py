@@ -1,33 +1,34 @@
 """A task and your own tools, as a world."""
 
 import inspect
-import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import wait
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 from planner_exec.core import blocking
-from planner_exec.core.environment import Action, Environment, Outcome, Parameter, Tool, View
+from planner_exec.core.environment import (
+    PAGE_CHARACTERS,
+    READ_RESULT,
+    Action,
+    Environment,
+    Outcome,
+    Parameter,
+    Tool,
+    View,
+)
 from planner_exec.core.errors import InputError, WorldFailed, unknown
-from planner_exec.core.text import as_text, one_line
+from planner_exec.core.text import as_text
 from planner_exec.core.threads import Detached
-from planner_exec.worlds.tools.functions import Function, as_function
+from planner_exec.worlds.tools.aliases import aliases
+from planner_exec.worlds.tools.arguments import arguments_for
+from planner_exec.worlds.tools.fingerprint import fingerprint
+from planner_exec.worlds.tools.functions import Function, Result
 
 __all__ = ["Function", "Task"]
 
-_PAGE = 1000  # characters
-_PREVIEW = 300
-_HANDLE = re.compile(r"@result\d+")
-_ANSWER = Tool(
-    "answer",
-    "Give the final answer, which ends the task. If you must read results first, leave it out.",
-    (Parameter("text"),),
-)
-_READ = Tool(
-    "read_result", "Read a long result.", (Parameter("result"), Parameter("page", "integer"))
-)
+_LONGEST_ERROR = 2000
+_ANSWER = Tool("answer", "Give the final answer, which ends the task.", (Parameter("text"),))
 
 
 class Task(Environment):
@@ -41,6 +42,8 @@ class Task(Environment):
     """
 
     slow = True
+    returns_data = True
+    _alias_prefix = "tool_"
 
     def __init__(
         self,
@@ -59,94 +62,89 @@ class Task(Environment):
         self._parallel = parallel
         self._timeout = timeout
         self._accept = accept
-        self._long_results: dict[str, Any] = {}
         self.offer(tools)
 
     def offer(self, tools: Iterable[Any]) -> None:
         """Set the tools. A subclass that learns them from a server calls this in `reset`."""
-        self._functions: dict[str, Function] = {}
-        for function in map(as_function, tools):
-            if function.tool.name in (*self._functions, _ANSWER.name, _READ.name):
+        sources, functions = {}, {}
+        for source in tools:
+            function = _as_function(source)
+            if function.tool.name in functions:
                 raise InputError(f"the tool name {function.tool.name!r} is taken")
-            self._functions[function.tool.name] = function
-        safe: Iterable[Any] = self._functions if self._parallel is True else self._parallel or ()
-        for entry in safe:
-            name = entry if isinstance(entry, str) else as_function(entry).tool.name
-            if name not in self._functions:
-                raise InputError(unknown("tool", name, self._functions))
-            function = self._functions[name]
-            self._functions[name] = replace(
-                function, tool=replace(function.tool, parallel_safe=True)
-            )
+            sources[function.tool.name], functions[function.tool.name] = source, function
+        names = aliases(functions, self._alias_prefix)
+        for name in self._parallel_safe(names):
+            function = functions[name]
+            functions[name] = replace(function, tool=replace(function.tool, parallel_safe=True))
+        self._declared = [(sources[name], f.tool) for name, f in functions.items()]
+        self._functions = {names[name]: _renamed(f, names[name]) for name, f in functions.items()}
+        self._view = View(self._task, (*(f.tool for f in self._functions.values()), _ANSWER))
 
     def reset(self, seed: int = 0) -> None:
-        self._long_results = {}
+        """A task keeps nothing between steps."""
 
     def view(self) -> View:
-        tools = [function.tool for function in self._functions.values()]
-        return View(self._task, (*tools, _ANSWER, *([_READ] if self._long_results else [])))
+        return self._view
 
     def step(self, action: Action) -> Outcome:
         match action.as_list():
             case [_ANSWER.name, value]:
-                answer = as_text(self._resolved(value))
+                answer = as_text(value)
                 won = self._accept(answer) if self._accept else True
                 return Outcome(True, "Answered.", answer, done=True, won=bool(won))
-            case [_READ.name, str(handle), int(page)] if handle in self._long_results:
-                text = as_text(self._long_results[handle])[(page - 1) * _PAGE : page * _PAGE]
+            case [READ_RESULT.name, value, int(page)]:
+                start = (page - 1) * PAGE_CHARACTERS
+                text = as_text(value)[start : start + PAGE_CHARACTERS] if page > 0 else ""
                 return Outcome(bool(text), text or "There is no such page.")
-            case [str(name), *arguments] if name in self._functions:
-                return self._call(self._functions[name], arguments)
+            case [str(name), *_] if name in self._functions:
+                return self._call(self._functions[name], action)
         return Outcome(False, f"{action.tool} cannot be called with those arguments.")
 
-    def restore(self, action: Action, outcome: Outcome) -> None:
-        handle = _HANDLE.match(outcome.text)
-        if handle and outcome.value not in (None, outcome.text):
-            self._long_results[handle[0]] = outcome.value
-
     def definition(self) -> dict[str, Any]:
-        return {"task": self._task, "tools": [_signature(f.tool) for f in self._functions.values()]}
+        return {"task": self._task, "tools": [fingerprint(*each) for each in self._declared]}
 
-    def _call(self, function: Function, values: list[Any]) -> Outcome:
-        pairs = zip(function.tool.parameters, values, strict=False)
-        arguments = {p.name: self._resolved(v) for p, v in pairs if v is not None or p.required}
+    def _parallel_safe(self, names: dict[str, str]) -> Iterator[str]:
+        """The tools' own names, whether they were given by those or by their aliases."""
+        known = {alias: name for name, alias in names.items()} | {name: name for name in names}
+        entries: Iterable[Any] = names if self._parallel is True else self._parallel or ()
+        for entry in entries:
+            name = entry if isinstance(entry, str) else _as_function(entry).tool.name
+            if name not in known:
+                raise InputError(unknown("tool", name, known))
+            yield known[name]
+
+    def _call(self, function: Function, action: Action) -> Outcome:
+        arguments = arguments_for(function, action)
         if inspect.iscoroutinefunction(function.call):
             running = blocking.start_tool(function.call(**arguments))
         else:
             running = Detached(lambda: function.call(**arguments))
         if not wait([running], self._timeout).done:
             running.cancel()
-            return Outcome(False, f"{function.tool.name} took more than {self._timeout:g} s.")
+            return Outcome(False, f"{action.tool} took more than {self._timeout:g} s.")
+        if running.cancelled():
+            return Outcome(False, f"{action.tool} was cancelled.")
         if isinstance(error := running.exception(), WorldFailed):
             raise error
-        if error:
-            return Outcome(False, one_line(f"{type(error).__name__}: {error}")[:_PREVIEW])
-        return Outcome(True, self._shown(running.result()), running.result())
-
-    def _shown(self, value: Any) -> str:
-        text = as_text(value)
-        if len(text) <= _PAGE:
-            return text or "(empty)"
-        # setdefault is one step, so calls that end together cannot take the same handle.
-        handles = (f"@result{number}" for number in count(1))
-        handle = next(h for h in handles if self._long_results.setdefault(h, value) is value)
-        pages = -(-len(text) // _PAGE)
-        return f"{handle} ({pages} pages; write {handle} to pass it on whole): {text[:_PREVIEW]}…"
-
-    def _resolved(self, value: Any) -> Any:
-        if not isinstance(value, str):
-            return value
-        if value in self._long_results:
-            return self._long_results[value]
-        return _HANDLE.sub(lambda m: as_text(self._long_results.get(m[0], m[0])), value)
+        if error is not None:
+            text = f"{type(error).__name__}: {as_text(error)}".strip()
+            too_long = len(text) > _LONGEST_ERROR
+            return Outcome(False, f"{text[: _LONGEST_ERROR - 1]}…" if too_long else text)
+        value = running.result()
+        result = value if isinstance(value, Result) else Result(value, as_text(value))
+        return Outcome(True, result.text or "(empty)", result.value)
 
 
-def _signature(tool: Tool) -> dict[str, Any]:
-    """Traces are found by these fields, so one more would lose every earlier run to resuming."""
-    fields = ("name", "type", "among", "choices", "required")
-    return {
-        "name": tool.name,
-        "description": tool.description,
-        "parameters": [{field: getattr(p, field) for field in fields} for p in tool.parameters],
-        "parallel_safe": tool.parallel_safe,
-    }
+def _as_function(source: Any) -> Function:
+    if isinstance(source, Function):
+        return source
+    # LangChain is slow to import, and commands that need no model load this module too.
+    from planner_exec.worlds.tools.sources import as_function
+
+    return as_function(source)
+
+
+def _renamed(function: Function, alias: str) -> Function:
+    tool = function.tool
+    description = tool.description if tool.name in alias else f"({tool.name}) {tool.description}"
+    return replace(function, tool=replace(tool, name=alias, description=description.strip()))

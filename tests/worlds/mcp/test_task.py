@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from planner_exec import Parameter
+from planner_exec import Action, Parameter
 from planner_exec.core.errors import WorldFailed
 from planner_exec.trace.events import End, Step
 from planner_exec.trace.reading import read_trace
@@ -46,6 +46,36 @@ def test_a_servers_tools_keep_their_schemas_and_fail_as_steps(monkeypatch):
         assert not refused.ok and "sold out" in refused.text
         assert not slow.ok and "did not finish within 2 s" in slow.text
         assert world.step(act("prices", "fruit")).value == [3, 4, 5]
+
+
+@pytest.fixture
+def shop():
+    with closing(McpTask("Shop.", SHOP)) as world:
+        world.reset()
+        yield world
+
+
+def test_whole_schemas_go_both_ways(shop):
+    order, read = map(shop.view().tool, ("order", "read"))
+    assert "In cents" in str(order.schema)
+    assert (order.returns["type"], [*order.returns["$defs"]]) == ("array", ["Line"])
+    assert read.returns["type"] == "string"
+    assert shop.view().tool("server_answer").returns is None
+    lines = [{"cents": 1}, {"cents": 2}]
+    outcome = shop.step(Action.by_name(order, {"lines": lines, "note": None}))
+    assert (outcome.value, outcome.text) == (lines, '[{"cents": 1}, {"cents": 2}]')
+    assert shop.step(act("order", lines)).value == []
+
+
+def test_text_beside_structured_content_is_kept_once(shop):
+    Path("a").write_text(text := '{\n  "a": 1\n}\n')
+    outcome = shop.step(act("read", "a"))
+    assert outcome.value == outcome.text == text
+    assert shop.step(act("write", "b", outcome.value)).ok and Path("b").read_text() == text
+    assert shop.step(act("write", "c", {"a": 1})).ok and Path("c").read_text() == '{"a": 1}'
+    assert shop.view().tool("tool").description == "(在庫)"
+    outcome = shop.step(act("tool"))
+    assert (outcome.value, outcome.text) == ({"cents": 5}, 'Prices are stale.\n{"cents": 5}')
 
 
 @pytest.mark.parametrize(
