@@ -191,6 +191,8 @@ def test_typed_tools_check_their_own_arguments(kind):
 
 def test_single_input_tools_and_subclasses_work():
     assert call(Tool("shout", lambda text: text.upper(), "Shout."), "a").value == "A"
+    assert call(Tool("echo", lambda text: text, "Echo."), 3).value == "3"
+    assert declared(Tool("echo", str, "A built-in has no signature.")).returns is None
     counter = Counting()
     assert [call(counter, 2).value, call(counter).value, counter.count] == [2, 3, 3]
 

@@ -12,7 +12,9 @@ from langchain_core.utils.function_calling import convert_to_openai_function
 from pydantic import ConfigDict, PydanticUserError, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, PydanticJsonSchemaWarning
 
-LENIENT = ConfigDict(arbitrary_types_allowed=True, coerce_numbers_to_str=True)
+LENIENT = ConfigDict(
+    arbitrary_types_allowed=True, coerce_numbers_to_str=True, validate_by_name=True
+)
 _PREFIX = "p_"
 
 
@@ -23,8 +25,9 @@ class _AnyIfUnknown(GenerateJsonSchema):
 
 def signature_of(function: Callable[..., Any]) -> inspect.Signature:
     """The parameters that have names, with their annotations evaluated where they can be."""
-    signature, hints = inspect.signature(function), {}
-    with suppress(NameError):
+    signature, hints = inspect.Signature(), {}
+    with suppress(ValueError, NameError):  # a built-in may have no signature
+        signature = inspect.signature(function)
         signature = inspect.signature(function, eval_str=True)
     with suppress(NameError, TypeError):
         hints = get_type_hints(function, include_extras=True)
@@ -40,7 +43,7 @@ def signature_of(function: Callable[..., Any]) -> inspect.Signature:
 def checkable(parameter: inspect.Parameter) -> inspect.Parameter:
     """Taking anything, if pydantic can make nothing of its type."""
     annotation: Any = parameter.annotation
-    with suppress(Exception):
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
         if TypeAdapter(list[annotation], config=LENIENT).pydantic_complete:
             return parameter
     return parameter.replace(annotation=Any)

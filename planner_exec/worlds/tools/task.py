@@ -108,7 +108,7 @@ class Task(Environment):
         known = {alias: name for name, alias in names.items()} | {name: name for name in names}
         entries: Iterable[Any] = names if self._parallel is True else self._parallel or ()
         for entry in entries:
-            name = entry if isinstance(entry, str) else _as_function(entry).tool.name
+            name = _name(entry)
             if name not in known:
                 raise InputError(unknown("tool", name, known))
             yield known[name]
@@ -142,6 +142,12 @@ def _as_function(source: Any) -> Function:
     from planner_exec.worlds.tools.sources import as_function
 
     return as_function(source)
+
+
+def _name(entry: Any) -> str:
+    """Of a tool of any kind, without the cost of converting it again."""
+    named = entry.tool if isinstance(entry, Function) else entry
+    return str(getattr(named, "__name__", None) or getattr(named, "name", named))
 
 
 def _renamed(function: Function, alias: str) -> Function:
