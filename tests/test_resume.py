@@ -200,7 +200,7 @@ def test_of_parallel_calls_only_the_unrecorded_are_made():
     cut_after(Agent(scripted(*replies), strategy="full-history").run(task), "step", 2)
     calls.clear()
     assert Agent(scripted(replies[1]), strategy="full-history").run(task, resume=True).won
-    assert calls == ["c", "d"]
+    assert sorted(calls) == ["c", "d"]
 
 
 class Tally(Environment):

@@ -31,7 +31,8 @@ class Agent:
         model: `offline`, `openai:NAME`, `relay:DIR`, or any LangChain chat model.
         strategy: `planner`, or a baseline such as `full-history`.
         budget: The limits of each run.
-        plan_format: `json` holds plans to a schema, for small local models. Baselines ignore it.
+        plan_format: `python` for programs, the default for a `Task`; `text` for steps, the default
+            for a game; or `json`, held to a schema, for small local models. Baselines ignore it.
         objective: `cost` keeps a journal that a provider can cache, and distils it when that pays.
             `tokens` distils on every turn. Left out, it is `cost` if the price has a cache rate.
         memory: Who distils: nobody but quotation (`extractive`), the planner in its replies
@@ -60,7 +61,7 @@ class Agent:
         *,
         strategy: str = "planner",
         budget: Budget | None = None,
-        plan_format: str = Settings.plan_format,
+        plan_format: str | None = None,
         objective: str | None = None,
         memory: str | None = None,
         memory_model: ModelChoice | None = None,

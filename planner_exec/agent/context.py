@@ -26,6 +26,7 @@ def bare_variables(view: View, state: ExactState | None = None) -> ContextVariab
         "failed": [],
         "outcomes": [],
         "state": state or exact_state(view),
+        "program_variables": [],
         "remarks": [],
     }
 
@@ -53,6 +54,7 @@ def variables_text(variables: ContextVariables, *, citing: bool = False) -> str:
         "Task": [variables["task"]],
         "Notes": notes,
         "Failed": variables["failed"],
+        "Variables": variables["program_variables"],
         "Last plan": last_plan,
         **state_sections(variables["state"], {name: " ".join(t) for name, t in beside.items()}),
     }

@@ -11,6 +11,8 @@ from planner_exec.agent.baselines.conversation import Conversation
 from planner_exec.agent.caller import Caller
 from planner_exec.agent.memory.memory import Memory
 from planner_exec.agent.memory.schedule import Schedule
+from planner_exec.agent.plans.reading import Rules
+from planner_exec.agent.programs.workspace import Workspace
 from planner_exec.agent.settings import Settings
 from planner_exec.core.environment import Environment, Specialist, View
 from planner_exec.core.errors import CannotResume
@@ -39,6 +41,7 @@ class Episode:
     def __post_init__(self) -> None:
         self.id = token_hex(8)
         self.things = Things(self.view)
+        self.workspace = Workspace(self.trace.start.seed)
         self.conversation = Conversation(Narrator(self.view))
 
     @property
@@ -64,6 +67,25 @@ class Episode:
     @property
     def stop_reason(self) -> str | None:
         return self.end.reason if self.end else None
+
+    @property
+    def plan_format(self) -> str:
+        return self.settings.plan_format or ("python" if self.world.returns_data else "text")
+
+    @property
+    def rules(self) -> Rules:
+        """A game forgives a slip. Any other world's calls may have side effects."""
+        world, workspace = self.world, self.workspace
+        return Rules(
+            strict=world.returns_data or not (world.deterministic or self._is_a_game),
+            programs=self.plan_format == "python",
+            results=workspace.results if world.returns_data else None,
+            scope=workspace.scope,
+        )
+
+    @cached_property
+    def _is_a_game(self) -> bool:
+        return self.view.is_a_game
 
     @cached_property
     def schedule(self) -> Schedule:

@@ -153,8 +153,10 @@ class Job:
             )
             session = Session(world, trace, settings.budget.actions)
             caller = Caller(models, meter, session, settings.budget.idle_turns)
+            episode = Episode(session, caller, settings, specialists)
+            stack.callback(episode.workspace.close)
             try:
-                yield Episode(session, caller, settings, specialists)
+                yield episode
             except Exception as error:
                 session.end = failure(error)
                 raise

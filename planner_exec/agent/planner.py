@@ -6,7 +6,8 @@ from planner_exec.agent import prompts
 from planner_exec.agent.context import conversation
 from planner_exec.agent.episode import Episode
 from planner_exec.agent.plans.model import SOLVE
-from planner_exec.agent.plans.parsing import listing, parse_plan
+from planner_exec.agent.plans.parsing import listing
+from planner_exec.agent.plans.reading import parse_plan
 from planner_exec.agent.state import Draft, Entry, State
 from planner_exec.core.environment import Action
 from planner_exec.core.notation import written
@@ -37,7 +38,7 @@ async def planner(state: State, runtime: Runtime[Episode]) -> State:
 async def _ask_for_a_plan(state: State, journal: list[Entry], episode: Episode) -> Draft:
     """What cannot be read goes back once, with the reason. The journal gets all that is said."""
     settings, view, variables = episode.settings, episode.view, state["variables"]
-    schema = prompts.plan_schema_for(view, variables, settings, steps=len(episode.session.outcomes))
+    schema = prompts.plan_schema_for(episode, variables)
     draft: Draft = {"reply": "", "cut_off": False, "plan": ""}
     for attempt in range(1, _TRIES + 1):
         messages = conversation(
@@ -47,9 +48,9 @@ async def _ask_for_a_plan(state: State, journal: list[Entry], episode: Episode) 
         if reply is None:
             break
         text = reply.message.text or prompts.NOTHING
-        plan = parse_plan(text, view, cut_off=reply.cut_off)
+        plan = parse_plan(text, view, episode.rules, cut_off=reply.cut_off)
         steps = plan.steps[: settings.plan_depth]
-        draft = {"reply": text, "cut_off": reply.cut_off, "plan": listing(steps)}
+        draft = {"reply": text, "cut_off": reply.cut_off, "plan": plan.program or listing(steps)}
         journal.append({"role": "assistant", "text": prompts.as_kept(text, plan)})
         if not plan.problems:
             break

@@ -1,17 +1,22 @@
 """What models are told. Every word is paid for on every turn, and examples name nothing real."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from planner_exec.agent.context import bare_variables, variables_text
 from planner_exec.agent.plans.model import RECALL, SOLVE, Plan
 from planner_exec.agent.plans.schema import MOST_STEPS, plan_schema
+from planner_exec.agent.programs import catalogue
 from planner_exec.agent.settings import Settings
 from planner_exec.agent.state import ContextVariables, ShownFact
-from planner_exec.core.environment import Tool, View
+from planner_exec.core.declarations import Declarations
+from planner_exec.core.environment import READ_RESULT, Tool, View
 from planner_exec.core.messages import Message
 from planner_exec.core.notation import SUMMARISE, signature
+
+if TYPE_CHECKING:
+    from planner_exec.agent.episode import Episode
 
 NOTHING = "(nothing)"
 
@@ -32,6 +37,12 @@ _JSON_NOTES = (
 _JSON_REASONS = (
     'Give each step a "clue", such as 3 if it relies on the text s3, or null for a guess, '
     'and a brief "reason".'
+)
+_PROGRAMS = (
+    "Plan by replying only with a short Python program that calls these functions. They "
+    "return plain dicts and lists, and raise if they fail. You see only what you print, and may "
+    "then send another program; variables persist. Each reply is costly, so finish in this one, "
+    "with answer(), unless you must first read something; then print only the fields you need."
 )
 TOOL_LOOP = (
     "Finish the task with the tools. Make as many calls in one reply as you can; "
@@ -57,51 +68,60 @@ DISTIL_REQUEST = Message(
 )
 
 
-def planning(view: View, settings: Settings, *, can_recall: bool) -> str:
+def planning(episode: "Episode", *, can_recall: bool) -> str:
     """The planner's instructions."""
-    tools = _plan_tools(view, can_recall)
-    asking = _asking_for_json if settings.plan_format == "json" else _asking_for_text
-    return "\n".join(filter(None, asking(view, tools, settings)))
+    view, settings = episode.view, episode.settings
+    tools = plan_tools(episode, can_recall=can_recall)
+    match episode.plan_format:
+        case "python":
+            lines = [_PROGRAMS, *catalogue.declared(tools, view.task, episode.workspace.described)]
+        case "json":
+            lines = _asking_for_json(tools, settings)
+        case _:
+            lines = _asking_for_text(view, tools, settings, episode.rules.strict)
+    return "\n".join(filter(None, lines))
 
 
-def plan_schema_for(
-    view: View, variables: ContextVariables, settings: Settings, steps: int
-) -> dict[str, Any] | None:
-    if settings.plan_format != "json":
+def plan_tools(episode: "Episode", *, can_recall: bool = False) -> list[Tool]:
+    view, is_steps = episode.view, episode.plan_format != "python"
+    own = {
+        SOLVE: view.gimmicks,
+        READ_RESULT: is_steps and episode.workspace.results,
+        RECALL: can_recall,
+    }
+    return [*view.tools, *view.macros, *(tool for tool, is_of_use in own.items() if is_of_use)]
+
+
+def plan_schema_for(episode: "Episode", variables: ContextVariables) -> dict[str, Any] | None:
+    if episode.plan_format != "json":
         return None
+    settings, steps = episode.settings, len(episode.session.outcomes)
     first_unread = min((o["step"] for o in variables["outcomes"] if o["step"]), default=1)
     shown = {*(fact["step"] for fact in variables["facts"]), *range(first_unread, steps + 1)}
     return plan_schema(
-        view,
-        _plan_tools(view, bool(variables["archived"])),
+        episode.view,
+        plan_tools(episode, can_recall=bool(variables["archived"])),
         most_steps=settings.plan_depth or MOST_STEPS,
         reasons=settings.reasons,
+        results=episode.workspace.results,
         to_note=shown if settings.memory == "inline" else (),
     )
 
 
-def new_tools(view: View, said: Sequence[str]) -> list[str]:
+def new_tools(tools: Sequence[Tool]) -> list[str]:
     """They go in the journal, since a change to the instructions would empty the cache."""
-    tools = _plan_tools(view, can_recall=False)
-    lines = ((_declared(tool), _declared(_shortened(tool, tools))) for tool in tools)
-    return [
-        f"New tool: {full}"
-        for full, short in lines
-        if not any(short in text or full in text for text in said)
-    ]
+    return [f"New tool: {line}" for line in _declared(tools)]
 
 
-def _plan_tools(view: View, can_recall: bool) -> list[Tool]:
-    return [*view.tools, *view.macros, *[SOLVE] * bool(view.gimmicks), *[RECALL] * can_recall]
-
-
-def _asking_for_text(view: View, tools: Sequence[Tool], settings: Settings) -> list[str]:
-    tools = [_shortened(tool, tools) for tool in tools]
+def _asking_for_text(
+    view: View, tools: Sequence[Tool], settings: Settings, is_strict: bool
+) -> list[str]:
+    tools = tools if is_strict else [_shortened(tool, tools) for tool in tools]
     depth = f"Write at most {settings.plan_depth} steps. " if settings.plan_depth else ""
     widest = max(tools[: len(view.tools)], key=lambda tool: len(tool.parameters), default=None)
     return [
         "Plan as far ahead as you can. Reply only with unnumbered steps, one per line.",
-        *map(_declared, tools),
+        *_declared(tools),
         _example(widest) if widest else "",
         _NOTES if settings.memory == "inline" else "",
         settings.instructions,
@@ -109,13 +129,13 @@ def _asking_for_text(view: View, tools: Sequence[Tool], settings: Settings) -> l
     ]
 
 
-def _asking_for_json(view: View, tools: Sequence[Tool], settings: Settings) -> list[str]:
+def _asking_for_json(tools: Sequence[Tool], settings: Settings) -> list[str]:
     has_names = any(parameter.among for tool in tools for parameter in tool.parameters)
     most_steps = settings.plan_depth or MOST_STEPS
     return [
         f"Plan as far ahead as you can, in at most {most_steps} steps. Reply only with JSON:",
         '{"first":STEP,"then":[STEP]}, where STEP is {"tool":"TOOL","args":{"PARAMETER":VALUE}}',
-        *map(_declared, tools),
+        *_declared(tools),
         'In a later step, "#E1" is what step 1 yields, and so on.',
         "A list in place of a name is tried in order until one works." if has_names else "",
         _JSON_NOTES if settings.memory == "inline" else "",
@@ -124,15 +144,24 @@ def _asking_for_json(view: View, tools: Sequence[Tool], settings: Settings) -> l
     ]
 
 
-def _declared(tool: Tool) -> str:
-    return f"{signature(tool)} {tool.description}".strip()
+def _declared(tools: Sequence[Tool]) -> Iterator[str]:
+    typed = Declarations()
+    for tool in tools:
+        yield from (
+            typed.of([tool]) if tool.schema else [f"{signature(tool)} {tool.description}".strip()]
+        )
 
 
 def _shortened(tool: Tool, tools: Sequence[Tool]) -> Tool:
     """A tool that is told apart by its first word is cheaper to write by that word."""
     word = tool.name.partition("_")[0]
     alike = sum(other.name.partition("_")[0].lower() == word.lower() for other in tools)
-    is_enough = word and alike == 1 and all(parameter.among for parameter in tool.parameters)
+    is_enough = (
+        word
+        and alike == 1
+        and tool.parameters
+        and all(parameter.among for parameter in tool.parameters)
+    )
     return replace(tool, name=word) if is_enough else tool
 
 
@@ -160,9 +189,10 @@ def repairing(problems: Sequence[str]) -> str:
     )
 
 
-def remarks_on(plan: Plan, problems: Sequence[str], steps_run: int) -> list[str]:
+def remarks_on(plan: Plan, steps_run: int) -> list[str]:
     cut = [f"Only the first {steps_run} steps are run."] if steps_run < len(plan.steps) else []
-    return [*problems[:_PROBLEMS_SENT_BACK], *ignored(plan.remarks), *cut]
+    none = ["Nothing was run."] if plan.problems and not plan.steps else []
+    return [*plan.problems[:_PROBLEMS_SENT_BACK], *ignored(plan.remarks), *cut, *none]
 
 
 def ignored(remarks: Sequence[str]) -> list[str]:

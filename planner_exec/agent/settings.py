@@ -9,16 +9,16 @@ from planner_exec.core.errors import InputError, unknown
 SMALLEST_MEMORY = 100
 DISTILLERS = ("extractive", "inline", "model")
 OBJECTIVES = ("cost", "tokens")
-PLAN_FORMATS = ("text", "json")
+PLAN_FORMATS = ("text", "json", "python")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Where a setting is None, the model's prices decide."""
+    """Where a setting is None, the model's prices or the world decide."""
 
     budget: Budget = field(default_factory=Budget)
     max_output_tokens: int = 8192
-    plan_format: str = "text"
+    plan_format: str | None = None
     objective: str | None = None
     memory: str | None = None
     memory_tokens: int | None = None
@@ -34,7 +34,7 @@ class Settings:
     def __post_init__(self) -> None:
         if self.max_output_tokens < 1:
             raise InputError(f"the output cap must be 1 or more, not {self.max_output_tokens}")
-        if self.plan_format not in PLAN_FORMATS:
+        if self.plan_format is not None and self.plan_format not in PLAN_FORMATS:
             raise InputError(unknown("plan format", self.plan_format, PLAN_FORMATS))
         if self.objective is not None and self.objective not in OBJECTIVES:
             raise InputError(unknown("objective", self.objective, OBJECTIVES))

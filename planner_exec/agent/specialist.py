@@ -14,6 +14,7 @@ from planner_exec.agent.baselines.tool_loop import tool_loop_graph
 from planner_exec.agent.episode import Episode
 from planner_exec.agent.executor import paused, take_up
 from planner_exec.agent.gimmick_play import GimmickCaller, GimmickSession, in_view
+from planner_exec.agent.plans.execution import Execution
 from planner_exec.agent.plans.parsing import excerpt
 from planner_exec.agent.state import ShownFact, State
 from planner_exec.core.environment import MODEL, Action, Algorithm, Brief, Outcome
@@ -28,7 +29,8 @@ BUDGET_SHARE = 0.25
 async def specialist(state: State, runtime: Runtime[Episode]) -> State:
     """Play one gimmick, knowing what the plan has found so far, and hand back one line."""
     episode = runtime.context
-    execution, update = take_up(state, episode)
+    plan, cursor, update = take_up(state, episode)
+    execution = Execution(plan.steps, cursor, episode)
     if action := execution.hand_off():
         before, name = episode.view, action.args[0]
         outcome = await _hand_off(name, state["briefs"].get(name, ""), episode)

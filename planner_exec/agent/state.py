@@ -39,6 +39,8 @@ class ContextVariables(TypedDict):
     outcomes: list[StepOutcome]
     """Of the last plan, which the planner has yet to read."""
     state: ExactState
+    program_variables: list[str]
+    """Each by name, type, size and a short sample."""
     remarks: list[str]
 
 

@@ -70,7 +70,8 @@ def _agent_options(
         int | None, Option(help="The longest reply.  [default: 8192]")
     ] = None,
     plan_format: Annotated[
-        str | None, Option(help="text, or json under a schema.  [default: text]")
+        str | None,
+        Option(help="text, python, or json under a schema.  [default: python for tools]"),
     ] = None,
     objective: Annotated[
         str | None,

@@ -26,7 +26,9 @@ _LIMITS = {
 }
 _DEEPEST = 8
 # Words with which a description only says again what a name and a type have said.
-_EMPTY_WORDS = terms("given list optional specified string value name which whose used new")
+_EMPTY_WORDS = terms(
+    "given list optional specified string value name which whose used new whether unique"
+)
 
 
 def python_name(name: str) -> str:
@@ -38,14 +40,15 @@ def python_name(name: str) -> str:
 class Declarations:
     """Declares tools one after another, and remembers which types it has named."""
 
-    def __init__(self, *, returns: bool) -> None:
-        self._with_returns = returns
+    def __init__(self) -> None:
+        self._is_bare = False
         self._names: dict[str, str] = {}
         self._taken: set[str] = set()
         self._new_types: list[str] = []
 
-    def of(self, tools: Iterable[Tool]) -> list[str]:
-        lines = []
+    def of(self, tools: Iterable[Tool], *, bare: bool = False) -> list[str]:
+        """`bare` leaves out every description."""
+        self._is_bare, lines = bare, []
         for tool in tools:
             declared = self._declared(tool)
             lines += [*self._new_types, declared]
@@ -62,10 +65,11 @@ class Declarations:
             if remark := _remark(name, schema, root, said):
                 remarks.append(f"\n  {name}: {remark}")
         returns = ""
-        if self._with_returns and tool.returns:
+        if tool.returns:
             returns = f" -> {self._type(tool.returns, tool.returns, 0, is_result=True)}"
         signature = f"{python_name(tool.name)}({', '.join(parameters)}){returns}"
-        return f"{signature} {tool.description}".strip() + "".join(remarks)
+        described = f"{signature} {tool.description}".strip() + "".join(remarks)
+        return signature if self._is_bare else described
 
     def _field(self, name: str, schema: Any, required: bool, root: Schema, depth: int) -> str:
         kind, default = self._type(schema, root, depth), resolved(schema, root).get("default")
@@ -116,7 +120,7 @@ class Declarations:
             else:
                 field = self._field(key, part, key in schema.get("required", ()), root, depth + 1)
             remark = _remark(key, part, root, terms(_words(name)), is_result=is_result)
-            fields.append(f"{field} ({remark})" if remark else field)
+            fields.append(f"{field} ({remark})" if remark and not self._is_bare else field)
         self._new_types.append(f"{name} = {{{', '.join(fields)}}}")
         return name
 

@@ -142,6 +142,11 @@ class View:
         return next((tool for tool in self.tools if tool.name == name), None)
 
     @property
+    def is_a_game(self) -> bool:
+        """Whether it has places, or tools that act on the things that it names."""
+        return bool(self.place) or any(p.among for tool in self.tools for p in tool.parameters)
+
+    @property
     def all_names(self) -> tuple[str, ...]:
         return (*self.inventory, *self.visible)
 

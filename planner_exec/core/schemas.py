@@ -79,7 +79,11 @@ def _misfit(value: Any, schema: Schema, root: Schema, depth: int) -> str | None:
     """None where it is of another type altogether."""
     kind, wanted = kind_of(value), schema["type"]
     is_a_number = kind == "integer" or (kind == "number" and value.is_integer())
-    if wanted and kind != wanted and not (is_a_number and wanted in ("number", "integer", "string")):
+    if (
+        wanted
+        and kind != wanted
+        and not (is_a_number and wanted in ("number", "integer", "string"))
+    ):
         return None
     if (choices := schema.get("enum")) and kind not in ("array", "object") and value not in choices:
         return f"must be one of {', '.join(map(repr, choices))}, not {value!r:.60}"

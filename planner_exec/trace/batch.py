@@ -2,24 +2,28 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from threading import Condition
 
 from planner_exec.core.environment import Action, Outcome
 from planner_exec.trace.events import Result
 from planner_exec.trace.writing import Trace
 
 MOST_AT_ONCE = 16
+_SECONDS_IN_LINE = 0.05  # most calls are next by then, and need not be written twice
 
 
 def run_batch(
     actions: Sequence[Action], call: Callable[[Action], Outcome | None], trace: Trace
 ) -> Iterator[tuple[int, Outcome]]:
     """Outcomes in the order of the actions, by position. `call` gives None to make no call."""
-    awaited = 0
+    awaited, turn = 0, Condition()
 
     def run(position: int) -> Outcome | None:
         outcome = call(actions[position])
         # Its step must wait for those before it, and a kill meanwhile would lose the call.
-        if outcome and position != awaited:
+        with turn:
+            is_next = not outcome or turn.wait_for(lambda: awaited >= position, _SECONDS_IN_LINE)
+        if outcome and not is_next:
             trace.add(Result(actions[position], outcome))
         return outcome
 
@@ -27,7 +31,10 @@ def run_batch(
     pool = ThreadPoolExecutor(MOST_AT_ONCE)
     futures = {n: pool.submit(run, n) for n, outcome in enumerate(earlier) if outcome is None}
     try:
-        for awaited, recorded in enumerate(earlier):
+        for position, recorded in enumerate(earlier):
+            with turn:
+                awaited = position
+                turn.notify_all()
             if outcome := recorded or futures[awaited].result():
                 yield awaited, outcome
     finally:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import is_dataclass, replace
 from typing import Any
 
@@ -9,9 +10,8 @@ from planner_exec.core.environment import Action, Outcome, Tool
 from planner_exec.core.messages import Message
 from planner_exec.core.redaction import redacted
 from planner_exec.core.text import safe_repr
-from planner_exec.trace.events import Event, Reply, Request, Result, Step
 from planner_exec.core.values import Unrestored, packed
-from contextlib import suppress
+from planner_exec.trace.events import Event, Reply, Request, Result, Step
 
 
 class Encoder:

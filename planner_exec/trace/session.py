@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from planner_exec.core.environment import Action, Environment, Outcome
-from planner_exec.core.scene.transition import Transition
 from planner_exec.core.errors import CannotResume
+from planner_exec.core.scene.transition import Transition
 from planner_exec.core.values import unrestored_in
 from planner_exec.trace.batch import run_batch
 from planner_exec.trace.events import Assist, End, Step
@@ -115,7 +115,9 @@ class Session:
             outcome = self._repeat(known)
         else:
             outcome = known or self.trace.past.result_of(action) or self._call(action)
-            self._record(Step(number, by.turn, action, outcome, by.specialist, by.reason, by.clue), by)
+            self._record(
+                Step(number, by.turn, action, outcome, by.specialist, by.reason, by.clue), by
+            )
         self.outcomes.append(outcome)
         self.actions_left -= 1
         if outcome.assist:
@@ -131,8 +133,8 @@ class Session:
         self._is_view_recalled = False
         for lost in unrestored_in(action.args) if self._is_resumed else ():
             raise CannotResume(
-                f"{self.trace.path} cannot be resumed: {action.tool} needs a {lost.kind} from an "
-                "earlier call, and a trace cannot hold one. No call was repeated"
+                f"{self.trace.path} cannot be resumed: {action.tool} needs an earlier call's "
+                f"{lost.kind}, which a trace cannot hold. No call was repeated"
             )
         return self.world.step(action)
 

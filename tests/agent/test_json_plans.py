@@ -8,7 +8,7 @@ from jsonschema import Draft202012Validator
 
 from planner_exec import Agent, Budget, InputError, Parameter, Task, Tool, View, playtest
 from planner_exec.agent.plans.model import RECALL, SOLVE, Reference, Rewrite
-from planner_exec.agent.plans.parsing import parse_plan
+from planner_exec.agent.plans.reading import parse_plan
 from planner_exec.agent.plans.schema import MOST_STEPS, plan_schema
 from planner_exec.core.environment import GimmickView
 from planner_exec.worlds.escape.rules import TOOLS

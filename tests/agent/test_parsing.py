@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from planner_exec import Parameter, Tool, View
 from planner_exec.agent.plans.model import Reference, Rewrite, Template
-from planner_exec.agent.plans.parsing import parse_plan
+from planner_exec.agent.plans.reading import parse_plan
 from planner_exec.core.notation import written
 from planner_exec.worlds.escape.rules import TOOLS
 from support import act

@@ -34,6 +34,7 @@ class Mind:
             self.do(action)
 
     def shown(self, stuck=0):
+        self.memory.end_turn()
         facts = self.memory.variables([], self.tokens, stuck)["facts"]
         return " ".join(fact["text"] for fact in facts)
 

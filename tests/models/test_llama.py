@@ -12,7 +12,7 @@ from contextlib import ExitStack, suppress
 import pytest
 
 from planner_exec import Agent, Budget, Parameter, Tool, View
-from planner_exec.agent.plans.parsing import parse_plan
+from planner_exec.agent.plans.reading import parse_plan
 from planner_exec.agent.plans.schema import plan_schema
 from planner_exec.trace.events import Reply, Unparsed
 from support import requests

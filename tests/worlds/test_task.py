@@ -81,7 +81,8 @@ def test_steps_run_together_only_where_that_is_declared_safe(strategy, parallel,
     run = play(
         Task("", [meet], parallel=parallel), reply, strategy=strategy, budget=Budget(turns=1)
     )
-    assert [(s.action.args[0], s.outcome.ok) for s in run.steps] == [(w, together) for w in "abc"]
+    made = "abc" if together or strategy != "planner" else "a"  # a failure stops a plan
+    assert [(s.action.args[0], s.outcome.ok) for s in run.steps] == [(w, together) for w in made]
     assert not together or [step.outcome.value for step in run.steps] == list("abc")
 
 
@@ -118,7 +119,7 @@ def test_each_call_has_a_time_limit():
     async def waiting() -> None:
         await asyncio.Event().wait()
 
-    run = play(Task("", [stuck, waiting], timeout=0.05), "stuck()\nwaiting()\nanswer(none)")
+    run = play(Task("", [stuck, waiting], timeout=0.05), "stuck()", "waiting()", "answer(none)")
     release.set()
     assert [step.outcome.text for step in run.steps[:2]] == [
         "stuck took more than 0.05 s.",

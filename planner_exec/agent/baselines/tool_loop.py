@@ -83,7 +83,8 @@ def _results(calls: Sequence[ToolCall], episode: Episode) -> list[Message]:
     offered = {tool.name: tool for tool in episode.view.callable_tools}
     batches: list[dict[int, ToolCall]] = []
     for is_safe, group in groupby(enumerate(calls), lambda c: _is_parallel_safe(c[1], offered)):
-        batches += [dict(group)] if is_safe else [dict([entry]) for entry in group]
+        run = dict(group)
+        batches += [run] if is_safe else [{position: call} for position, call in run.items()]
     try:
         for batch in batches:
             if not _make(batch, texts, episode):

@@ -6,7 +6,7 @@ from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Container, Iterable, KeysView
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice, pairwise, takewhile
+from itertools import islice, pairwise
 
 from planner_exec.core.environment import View
 from planner_exec.core.scene.passages import Passage, is_in_view
@@ -88,10 +88,6 @@ class Archive:
 
     def since(self, number: int) -> list[Note]:
         return self._notes[number:]
-
-    def after_step(self, step: int) -> list[Note]:
-        later = takewhile(lambda number: number > step, reversed(self._by_step))
-        return [note for number in reversed([*later]) for note in self._by_step[number]]
 
     def mark_shown(self, notes: Iterable[Note]) -> None:
         self._prompts += 1

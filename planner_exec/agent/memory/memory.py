@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from planner_exec.agent.memory import distilling
 from planner_exec.agent.memory.archive import Note
@@ -10,7 +11,7 @@ from planner_exec.agent.memory.notebook import Notebook
 from planner_exec.agent.memory.selection import HITS_PER_NAME, Selection
 from planner_exec.agent.plans.model import Rewrite
 from planner_exec.agent.state import ContextVariables, ShownFact, StepOutcome
-from planner_exec.core.environment import Outcome
+from planner_exec.core.environment import Outcome, Tool
 from planner_exec.core.notation import abridged, headline, observation
 from planner_exec.core.scene.failures import Failures
 from planner_exec.core.scene.journal import JournalWriter
@@ -29,6 +30,11 @@ _MOST_FAILED_TOKENS = 1000
 _WORTH_DISTILLING = 100  # tokens
 
 
+class _Mark(NamedTuple):
+    step: int
+    note: int
+
+
 class Memory:
     def __init__(self, things: Things, note_tokens: int, record: Callable[[Fact], None]) -> None:
         self.writer = JournalWriter(things.view)
@@ -36,13 +42,15 @@ class Memory:
         self._book = Notebook(things, note_tokens, record)
         self._failures = Failures(things)
         self._asked_for: dict[Note, None] = {}
+        self._tools_told: dict[Tool, None] = {}
         self._last_step = 0
         self._shown: dict[Note, Fact] = {}
         """The facts of the context variables."""
         self._in_state: set[Note] = set()
         """Those that the world's own notes gave there."""
-        self._verbatim_after = 0
-        """The prompt holds every step after this one, word for word."""
+        self._turn_began = _Mark(step=0, note=len(self._book.archive))
+        self._verbatim = self._turn_began
+        """The prompt holds all that has been said since, word for word."""
         self._distilled_notes = 0
         """How many notes there were when a model was last asked to distil."""
 
@@ -80,6 +88,11 @@ class Memory:
     def note(self, rewrites: Iterable[Rewrite]) -> list[str]:
         return [*distilling.take_notes(self._book, rewrites)]
 
+    def untold(self, tools: Iterable[Tool]) -> list[Tool]:
+        """Those that were not on offer when this was last asked."""
+        told, self._tools_told = self._tools_told, dict.fromkeys(tools)
+        return [tool for tool in self._tools_told if tool not in told]
+
     def has_enough_to_distil(self) -> bool:
         """Where there is no journal: once the new quotations outweigh what a model has kept."""
         book = self._book
@@ -90,7 +103,7 @@ class Memory:
     def distil(self, reply: str) -> None:
         """Take a model's notes on all that the prompt holds."""
         archive = self._book.archive
-        offered = dict.fromkeys([*self._shown, *archive.after_step(self._verbatim_after)])
+        offered = dict.fromkeys([*self._shown, *archive.since(self._verbatim.note)])
         distilling.distil(self._book, offered, reply)
         self._distilled_notes = len(archive)
 
@@ -99,8 +112,7 @@ class Memory:
     ) -> ContextVariables:
         """For a prompt that starts afresh. `stuck` counts the turns in which nothing new worked."""
         book, view = self._book, self._things.view
-        steps = [outcome["step"] for outcome in outcomes if outcome["step"] is not None]
-        self._verbatim_after = min(steps) - 1 if steps else self._last_step
+        self._verbatim = self._turn_began
         # The outcomes come whole, and take up to half of the room for facts.
         room = max(tokens // 2, tokens - sum(count(outcome["text"]) for outcome in outcomes))
         returning = {} if is_preview else self._take_returning()
@@ -108,7 +120,7 @@ class Memory:
         self._shown = selection.notes
         self._in_state = {n for n in book.descriptions_here() if n.is_in_view(view)}
         self.writer = JournalWriter(view)
-        failed = self._failures.lines(up_to=self._verbatim_after)
+        failed = self._failures.lines(up_to=self._verbatim.step)
         return {
             "task": view.task,
             "facts": selection.facts(),
@@ -116,6 +128,7 @@ class Memory:
             "failed": first_lines(failed, min(tokens // 2, _MOST_FAILED_TOKENS)),
             "outcomes": outcomes,
             "state": exact_state(view, self._things.new, headline),
+            "program_variables": [],
             "remarks": [],
         }
 
@@ -125,7 +138,7 @@ class Memory:
 
         def is_in_prompt(note: Note) -> bool:
             is_quoted = note in self._shown and self._shown[note] is note.original
-            is_there = is_quoted or note.original.step > self._verbatim_after
+            is_there = is_quoted or note.number >= self._verbatim.note
             return note not in asked_for and (is_there or note in self._in_state)
 
         selection = Selection(self._book, tokens // 2, is_in_prompt, self._take_returning())
@@ -138,8 +151,11 @@ class Memory:
         current = dict.fromkeys(note for note in hits if not note.outdated)
         return Selection(self._book, tokens, lambda note: False, current).fill(stuck=1).facts()
 
+    def end_turn(self) -> None:
+        self._turn_began = _Mark(self._last_step, len(self._book.archive))
+
     def _is_said_already(self, note: Note) -> bool:
-        is_an_outcome = note.original.step > self._verbatim_after
+        is_an_outcome = note.number >= self._verbatim.note
         return not note.fact.inferred and (is_an_outcome or note.is_in_view(self._things.view))
 
     def _take_returning(self) -> dict[Note, None]:

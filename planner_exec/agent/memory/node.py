@@ -18,6 +18,7 @@ async def memory(state: State, runtime: Runtime[Episode]) -> State:
     episode = runtime.context
     is_under_way = state.get("episode") == episode.id
     update = await _remembered(state, episode) if is_under_way else opening(episode)
+    episode.memory.end_turn()
     return update | {"stop_reason": episode.stop_reason}
 
 
@@ -34,7 +35,7 @@ async def _remembered(state: State, episode: Episode) -> State:
             await _distil(_all_open(outcomes, episode), episode)
         return _rewritten(outcomes, episode)
 
-    journal = [*state["journal"], _entry(outcomes, state, episode)]
+    journal = [*state["journal"], _entry(outcomes, episode)]
     prompt = conversation(state["instructions"], state["variables"], journal, citing=True)
     fixed, turns = count_request(prompt[:2]), (len(journal) + 1) // 2
     sizes = Sizes(fixed, count_request(prompt) - fixed, turns)
@@ -46,12 +47,11 @@ async def _remembered(state: State, episode: Episode) -> State:
     return update
 
 
-def _entry(outcomes: list[StepOutcome], state: State, episode: Episode) -> Entry:
-    memory, view = episode.memory, episode.view
+def _entry(outcomes: list[StepOutcome], episode: Episode) -> Entry:
+    memory = episode.memory
     recalled = memory.reminders(episode.schedule.quote_tokens, _stuck(episode))
-    notes = memory.writer.closing(view, [outcome["text"] for outcome in outcomes])
-    known = [state["instructions"], *(entry["text"] for entry in state["journal"])]
-    tools = prompts.new_tools(view, known)
+    notes = memory.writer.closing(episode.view, [outcome["text"] for outcome in outcomes])
+    tools = prompts.new_tools(memory.untold(prompts.plan_tools(episode)))
     return {"role": "user", "text": journal_text(outcomes, recalled, [*notes, *tools])}
 
 
@@ -70,12 +70,14 @@ def _all_open(outcomes: list[StepOutcome], episode: Episode) -> Sequence[Message
 def _rewritten(outcomes: list[StepOutcome], episode: Episode) -> State:
     schedule = episode.schedule
     variables = episode.memory.variables(outcomes, schedule.fact_tokens, _stuck(episode))
+    variables["program_variables"] = [*episode.workspace.variables.values()]
+    episode.memory.untold(prompts.plan_tools(episode))
     update = with_context(variables, [], citing=schedule.is_citing)
     return update | {"instructions": _instructions(variables, episode)}
 
 
 def _instructions(variables: ContextVariables, episode: Episode) -> str:
-    return prompts.planning(episode.view, episode.settings, can_recall=bool(variables["archived"]))
+    return prompts.planning(episode, can_recall=bool(variables["archived"]))
 
 
 def _stuck(episode: Episode) -> int:

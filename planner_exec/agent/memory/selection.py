@@ -62,6 +62,7 @@ class Selection:
         self._take((*leads, *echoes), share=1 / 3)
         self._take(waiting, share=1 / 4)
         self._take((*returning, *at_hand))
+        self._take(leads, share=1 / 4)
         # A clue may share no word with its target, and then nothing here will lead to it.
         self._take(book.archive.distinctive(book.clues, scanned), share=1 / 3)
         self._take(echoes, share=1 / 10)

@@ -101,8 +101,7 @@ class Arguments:
                 parts[at] = Reference(label)
         if all(isinstance(part, str) for part in parts):
             return text
-        parts = [part for part in parts if part != ""]
-        return parts[0] if len(parts) == 1 else Template(tuple(parts))
+        return parts[1] if parts[::2] == ["", ""] else Template(tuple(parts))
 
 
 def _literal(text: str) -> Any:

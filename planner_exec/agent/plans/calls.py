@@ -220,7 +220,9 @@ class CallReader:
     def _options(self, tool: Tool, choices: list[list[Any]]) -> list[Call]:
         self._options_left -= prod(map(len, choices))
         if self._options_left < 0:
-            raise Unreadable(f"the plan has more than {_MOST_OPTIONS:,} steps and fallbacks")
+            raise Unreadable(
+                f"a plan may have {_MOST_OPTIONS:,} calls; it has too many fallbacks or steps"
+            )
         return [Call(tool, args) for args in product(*choices)]
 
     def _name(self, text: str) -> str | Reference:

@@ -3,11 +3,11 @@
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Any
 
 from planner_exec.agent.episode import Episode
-from planner_exec.agent.plans.model import SOLVE, Call, PlanStep, Reference, Template
+from planner_exec.agent.plans.model import SOLVE, Call, Handle, Null, PlanStep, Reference, Template
 from planner_exec.agent.plans.parsing import excerpt
 from planner_exec.agent.state import Cursor, StepOutcome, remark
 from planner_exec.core.environment import Action, Parameter
@@ -19,11 +19,15 @@ from planner_exec.core.text import as_text
 from planner_exec.trace.resuming.past import Diverged
 from planner_exec.trace.session import Attribution
 
+_AFTER_A_FAILURE = "a step before it failed"
+_LOOKED_AHEAD = 256  # steps; a bound keeps a long chain linear
+
 
 class Execution:
     def __init__(self, steps: Sequence[PlanStep], cursor: Cursor, episode: Episode) -> None:
         self.outcomes: list[StepOutcome] = []
         self._episode = episode
+        self._is_strict = episode.rules.strict
         self._names, self._finished = cursor["names"], dict(cursor["finished"])
         self._option = cursor["option"]
         self._was_tried = self._option > 0
@@ -49,7 +53,7 @@ class Execution:
             self._stop(str(reason))
         if not self.hand_off():
             for step in self._episode.observed(self._episode.session.catch_up()):
-                self.outcomes.append(self._episode.memory.observe(step, abridged(step.action)))
+                self._report(step, abridged(step.action))
 
     def hand_off(self) -> Action | None:
         """The next step, if it is a specialist's to take."""
@@ -60,22 +64,35 @@ class Execution:
 
     def settle(self, steps: Iterable[Transition]) -> None:
         """Take what came of the option that was being tried."""
+        if reason := self._take(steps):
+            self._stop(reason)
+
+    def _take(self, steps: Iterable[Transition]) -> str:
+        """Gives the reason why the rest of the plan must not run, if there is one."""
         memory, taken, was_passing = self._episode.memory, [], False
-        is_only_option = len(self._pending[0][1].options) == 1
+        options = len(self._pending[0][1].options)
         for step in self._episode.observed(steps):
             if was_passing:  # of a walk, the journal needs only what is new and where it ended
                 self.outcomes[-1]["entry"] = ""
             was_passing = memory.writer.is_passing_through(step)
-            name = label(step) if is_only_option else abridged(step.action)
-            self.outcomes.append(memory.observe(step, name))
+            self._report(step, label(step) if options == 1 else abridged(step.action))
             taken.append(step)
-        if all(step.outcome.ok for step in taken):
-            self._finish(yield_of(taken))
-        else:
+        has_failed = not all(step.outcome.ok for step in taken)
+        is_final = has_failed and self._option + 1 >= options
+        if has_failed:
             self._was_tried = True
             self._try_next_option()
+        else:
+            self._finish(yield_of(taken))
         if any(step.outcome.interrupts for step in taken):
-            self._stop("not where expected")
+            return "not where expected"
+        return _AFTER_A_FAILURE if is_final and self._is_strict else ""
+
+    def _report(self, step: Transition, name: str) -> None:
+        episode = self._episode
+        if episode.world.returns_data:
+            step = episode.workspace.shortened(step, for_programs=episode.plan_format == "python")
+        self.outcomes.append(episode.memory.observe(step, name))
 
     @property
     def _call(self) -> Call:
@@ -85,39 +102,41 @@ class Execution:
     def _run_next(self) -> None:
         step = self._pending[0][1]
         try:
-            self._attempt(self._bound(self._call))
+            action = self._bound(self._call)
         except NothingYielded as reason:
-            if self._option + 1 >= len(step.options) and not self._was_tried:
+            is_last = self._option + 1 >= len(step.options)
+            if is_last and not self._was_tried:
                 self.outcomes.append(remark(f"Skipped {excerpt(step.source)}: {reason}"))
             self._try_next_option()
+            if is_last and self._is_strict:
+                self._stop(_AFTER_A_FAILURE)
+        else:
+            self.settle(self._episode.session.perform(action, self._attribution(step, self._call)))
 
-    def _attempt(self, action: Action) -> None:
-        step, episode = self._pending[0][1], self._episode
-        by = Attribution(
-            episode.meter.turns,
-            reason=step.reason,
-            clue=step.clue,
-            uses_results=bool(self._call.references),
-        )
-        self.settle(episode.session.perform(action, by))
+    def _attribution(self, step: PlanStep, call: Call) -> Attribution:
+        turn = self._episode.meter.turns
+        return Attribution(turn, reason=step.reason, clue=step.clue, uses_results=call.uses_results)
 
     def _run_together(self) -> bool:
         """Steps that need nothing still to come, up to the first that is not safe in parallel."""
-        ready, to_come = [], set()
-        for entry in takewhile(lambda entry: _is_parallel_safe(entry[1]), self._pending):
-            call = entry[1].options[0]
+        ready, calls, to_come = [], [], set()
+        ahead = islice(self._pending, _LOOKED_AHEAD)
+        for entry in takewhile(lambda entry: _is_parallel_safe(entry[1]), ahead):
+            [call] = entry[1].options
             if not any(reference.label in to_come for reference in call.references):
                 with suppress(NothingYielded):
-                    ready.append((entry, self._bound(call)))
+                    calls.append((self._bound(call), self._attribution(entry[1], call)))
+                    ready.append(entry)
             to_come.add(entry[1].label)
         if len(ready) < 2:
             return False
-        for entry, _ in ready:
-            self._pending.remove(entry)
-        self._episode.session.start_together(action for _, action in ready)
-        for entry, action in ready:
-            self._pending.appendleft(entry)
-            self._attempt(action)
+        reason, session = "", self._episode.session
+        for position, step in session.step_together(calls, stop_at_failure=self._is_strict):
+            self._pending.remove(ready[position])
+            self._pending.appendleft(ready[position])
+            reason = self._take([step]) or reason
+        if reason:
+            self._stop(reason)
         return True
 
     def _try_next_option(self) -> None:
@@ -139,14 +158,24 @@ class Execution:
 
     def _bound(self, call: Call) -> Action:
         pairs = zip(call.tool.parameters, call.args, strict=True)
-        return Action.of(call.tool, (self._argument(p, arg) for p, arg in pairs))
+        given = {p.name: self._argument(p, arg) for p, arg in pairs if arg is not None}
+        return Action.by_name(call.tool, given)
 
     def _argument(self, parameter: Parameter, written: Any) -> Any:
         def resolved(part: Any) -> Any:
-            return self._yielded(part, parameter) if isinstance(part, Reference) else part
+            match part:
+                case Reference():
+                    return self._yielded(part, parameter)
+                case Handle(name=name):
+                    return self._episode.workspace.results[name]
+                case Template(parts=parts):
+                    return "".join(as_text(resolved(each)) for each in parts)
+                case list():
+                    return [*map(resolved, part)]
+                case dict():
+                    return {key: resolved(item) for key, item in part.items()}
+            return None if isinstance(part, Null) else part
 
-        if isinstance(written, Template):
-            return "".join(as_text(resolved(part)) for part in written.parts)
         return as_known(resolved(written), parameter, self._episode.things)
 
     def _yielded(self, reference: Reference, parameter: Parameter) -> Any:
@@ -156,6 +185,8 @@ class Execution:
         if not result["step"]:
             raise NothingYielded("the step it needs had nothing to do")
         outcome = episode.session.outcomes[result["step"] - 1]
+        if episode.world.returns_data:
+            return outcome.value
         return yielded(result, outcome.value, outcome.text, parameter, episode.view)
 
 

@@ -1,7 +1,7 @@
 """What a plan holds."""
 
-from dataclasses import dataclass, field
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 from planner_exec.core.environment import Parameter, Tool

@@ -199,7 +199,9 @@ def _arguments(call: Call) -> Iterable[str]:
         is_in_order &= arg is not None
         if arg is not None:
             bare = isinstance(arg, Reference | Handle)
-            text = "None" if isinstance(arg, Null) else _unread(arg) if bare else quoted(_unread(arg))
+            text = (
+                "None" if isinstance(arg, Null) else _unread(arg) if bare else quoted(_unread(arg))
+            )
             yield text if is_in_order else f"{parameter.name}={text}"
 
 

@@ -67,7 +67,9 @@ def parse_plan(
         plan.problems.append("The reply holds no step, and the task is not finished.")
     if rules.strict:
         plan.problems += [f"`{text}` is no step. Leave out all prose." for text in plan.remarks]
-    return Plan(problems=plan.problems) if plan.problems and (rules.strict or plan.program) else plan
+    return (
+        Plan(problems=plan.problems) if plan.problems and (rules.strict or plan.program) else plan
+    )
 
 
 def _read(reply: str, view: View, calls: CallReader, rules: Rules) -> Plan:
@@ -89,7 +91,11 @@ def _read(reply: str, view: View, calls: CallReader, rules: Rules) -> Plan:
         return parser.read(code)
     if not _is_a_program(tree, code, view, rules.scope):
         is_literal = statements and all(call and _is_literal(call) for call in statements)
-        return parser.read_calls([*filter(None, statements)], code) if is_literal else parser.read(code)
+        return (
+            parser.read_calls([*filter(None, statements)], code)
+            if is_literal
+            else parser.read(code)
+        )
     if not rules.programs:
         return parser.read(code)
     return Plan(program=code, problems=[*problems_in(tree, view, rules.scope)])
@@ -185,7 +191,12 @@ def _computes(argument: ast.expr, tools: Collection[str], scope: Scope) -> bool:
                 return True
             case ast.Call(func=ast.Name(id=name)) if name in tools or scope.is_builtin(name):
                 return True
-            case ast.Call(func=ast.Attribute()) | ast.JoinedStr() | ast.Starred() | ast.comprehension():
+            case (
+                ast.Call(func=ast.Attribute())
+                | ast.JoinedStr()
+                | ast.Starred()
+                | ast.comprehension()
+            ):
                 return True
             # `12 * 3` is arithmetic, and `2024-11-15` is a date.
             case ast.BinOp(left=ast.Constant() as left, right=ast.Constant() as right):

@@ -20,7 +20,6 @@ _MOST_ITEMS = 100
 _LONGEST_ARGUMENT = 1000
 _LONGEST_REMARK = 200
 _NULL = {"type": "null"}
-_LENT_NAME = {"type": "string", "pattern": "^@[a-z0-9]{1,20}$"}  # such as @result1
 # Strict mode refuses these in an enum. Names match whatever their width, so the wide forms serve.
 _WIDENED = str.maketrans('"\\', "＂＼")
 
@@ -32,15 +31,21 @@ def plan_schema(
     most_steps: int = MOST_STEPS,
     reasons: bool = False,
     to_note: Collection[int] = (),
+    results: Collection[str] = (),
 ) -> Schema:
-    """`to_note` holds the steps of the run whose text may be shortened or dropped."""
+    """`to_note` holds the steps of the run whose text may be shortened or dropped, and
+    `results` the names of long results."""
     clue = _any_of({"type": "integer", "minimum": 0, "maximum": 99_999}, _NULL)
     attribution = {"clue": clue, "reason": _text(_LONGEST_REMARK)} if reasons else {}
 
     def step(tools: Iterable[Tool], *, referring: bool) -> Schema:
         return _any_of(
             *(
-                _object(tool=_one_of([t.name]), args=_arguments(t, view, referring), **attribution)
+                _object(
+                    tool=_one_of([t.name]),
+                    args=_arguments(t, view, referring, results),
+                    **attribution,
+                )
                 for t in tools
             )
         )
@@ -62,10 +67,11 @@ def plan_schema(
     return _object(**plan) | {"$defs": {k: _one_of(names) for k, names in lists.items() if names}}
 
 
-def _arguments(tool: Tool, view: View, referring: bool) -> Schema:
+def _arguments(tool: Tool, view: View, referring: bool, results: Collection[str]) -> Schema:
     if tool is SOLVE:
         return _object(gimmick=_one_of(gimmick.name for gimmick in view.gimmicks))
     references = [{"$ref": "#/$defs/reference"}] if referring else []
+    references += [_one_of(results)] if results else []
     return _object(
         **{
             p.name: _any_of(*_forms(p, view, references), *([] if p.required else [_NULL]))
@@ -86,8 +92,8 @@ def _forms(parameter: Parameter, view: View, references: Sequence[Schema]) -> li
     if parameter.type == "array":
         others = ({"type": kind} for kind in ("number", "boolean", "null", "array", "object"))
         items = _any_of(_text(_LONGEST_ARGUMENT), *others)
-        return [_list(items, 0, _MOST_ITEMS), _LENT_NAME, *references]
-    return [{"type": parameter.type}, _LENT_NAME, *references]
+        return [_list(items, 0, _MOST_ITEMS), *references]
+    return [{"type": parameter.type}, *references]
 
 
 def _object(**properties: Schema) -> Schema:

@@ -12,6 +12,7 @@ from planner_exec.core.scene.news import labelled
 from planner_exec.core.usage import Usage
 from planner_exec.models import tokens
 from planner_exec.models.prices import SHORTEST_CACHED, Pricing
+from planner_exec.trace.encoding import as_json
 from planner_exec.trace.events import Event, Reply, Request, Step
 
 # OpenAI's documented prompt cache, taken as the model of every provider's.
@@ -89,7 +90,8 @@ def _shared_tokens(earlier: Request, later: Request) -> int:
 def _as_call(action: Action, view: View) -> ToolCall:
     tool = next((tool for tool in view.callable_tools if tool.name == action.tool), None)
     names = [parameter.name for parameter in tool.parameters] if tool else []
-    arguments = dict(zip(names, action.args, strict=False)) or action.args or {}
+    args = [*map(as_json, action.args)]
+    arguments = dict(zip(names, args, strict=False)) or args or {}
     return ToolCall("", action.tool, compact_json(arguments))
 
 

@@ -1,0 +1,109 @@
+"""What outlives a plan: programs' variables, long results, and the calls that have been made."""
+
+import ast
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from planner_exec.agent.programs.binding import DONE_CALLS
+from planner_exec.agent.programs.checking import Scope, names_bound
+from planner_exec.core.environment import PAGE_CHARACTERS, READ_RESULT
+from planner_exec.core.scene.transition import Transition
+from planner_exec.core.text import as_text
+
+if TYPE_CHECKING:
+    from planner_exec.agent.programs.sandbox import Sandbox
+
+_PREVIEW = 300  # characters
+_WHOLE_FOR_PROGRAMS = 4000  # there, to read the rest would take a turn
+_SAMPLE = 60
+_NOT_DATA = ("function", "module", "type", "builtin_function_or_method")
+
+
+class Workspace:
+    def __init__(self, seed: int) -> None:
+        self.results: dict[str, Any] = {}
+        self.done_calls: list[tuple[str, dict[str, Any]]] = []
+        self.variables: dict[str, str] = {}
+        """Each as its type, size and a short sample."""
+        self.described: set[str] = set()
+        """The tools of a catalogue that the planner has asked about."""
+        self._seed = seed
+        self._scope = Scope()
+
+    @cached_property
+    def sandbox(self) -> "Sandbox":
+        from planner_exec.agent.programs.sandbox import Sandbox  # games never need it
+
+        return Sandbox(self._seed)
+
+    @property
+    def scope(self) -> Scope:
+        results = (handle.removeprefix("@") for handle in self.results)
+        return replace(self._scope, variables=self._scope.variables.union(results))
+
+    @property
+    def values(self) -> dict[str, Callable[[], Any]]:
+        """What a program can name without having set it."""
+        results = {handle[1:]: lambda v=value: v for handle, value in self.results.items()}
+        return {**results, DONE_CALLS: lambda: self.done_calls}
+
+    def shortened(self, step: Transition, *, for_programs: bool) -> Transition:
+        """A step's long result gets a name, and only its start is shown."""
+        outcome = step.outcome
+        if not outcome.ok or outcome.value is None or step.action.tool == READ_RESULT.name:
+            return step
+        text = as_text(outcome.value)
+        if len(text) <= PAGE_CHARACTERS:
+            return step
+        handle = f"@result{len(self.results) + 1}"
+        self.results[handle] = outcome.value
+        if not for_programs:
+            pages = -(-len(text) // PAGE_CHARACTERS)
+            shown = (
+                f"{handle} ({pages} pages; write {handle} to pass it on whole): {text[:_PREVIEW]}…"
+            )
+        elif len(text) <= _WHOLE_FOR_PROGRAMS:
+            shown = f"{handle[1:]} = {text}"
+        else:
+            shown = f"{handle[1:]} ({len(text):,} characters; a variable) = {text[:_PREVIEW]}…"
+        return replace(step, outcome=replace(outcome, text=shown))
+
+    def after_program(self, tree: ast.Module, callers: set[str], *, is_lost: bool) -> list[str]:
+        """Take stock of the variables. Gives a line for each that is new or has changed."""
+        if is_lost:
+            self.variables, self._scope = {}, Scope(has_run_programs=True)
+            return []
+        found = self.sandbox.summaries(dict.fromkeys([*self.variables, *names_bound(tree)]))
+        names = self._scope.variables.union(found)
+        self._scope = Scope(names, frozenset(callers & names), has_run_programs=True)
+        kept, before = {*self.variables, *_assigned(tree)}, self.variables
+        self.variables = {
+            name: _summary(name, *summary)
+            for name, summary in found.items()
+            if name in kept and summary[0] not in _NOT_DATA
+        }
+        return [line for name, line in self.variables.items() if before.get(name) != line]
+
+    def close(self) -> None:
+        if "sandbox" in vars(self):
+            self.sandbox.close()
+
+
+def _assigned(block: ast.AST) -> Iterator[str]:
+    """Those set outside any loop or function. The rest are mostly temporary, and go unlisted."""
+    for node in ast.iter_child_nodes(block):
+        if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign):
+            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                yield from names_bound(target)
+        elif isinstance(node, ast.If | ast.Try | ast.ExceptHandler):
+            yield from _assigned(node)
+
+
+def _summary(name: str, kind: str, size: int | None, sample: str) -> str:
+    sample = sample if len(sample) <= _SAMPLE else f"{sample[:_SAMPLE]}…"
+    if size is None:
+        return f"{name}: {kind} = {sample}"
+    is_whole = kind in ("str", "bytes") or size == 1
+    return f"{name}: {kind} of {size:,}, {'' if is_whole else 'first '}{sample}"
