@@ -136,6 +136,6 @@ def test_an_object_that_a_trace_cannot_hold_stops_the_resume_clearly(plan):
     task, agent = Task("Go.", [fetch, send]), Agent(scripted(f"{plan}\nanswer('ok')"))
     agent.run(task)
     cut_after_step(1)
-    with pytest.raises(InputError, match="send needs an earlier call.s Event"):
+    with pytest.raises(InputError, match="send needs an earlier call's Event"):
         agent.run(task, resume=True)
     assert len(got) == 1

@@ -62,7 +62,7 @@ REFUSED = {
     "any(pay(w) for w in ['a', 'b'])": "generator",
     "g = (pay(w) for w in ['a', 'b'])": "generator",
     "def f(w):\n    return pay(w)\nnext(f(w) for w in 'ab')": "generator",
-    "sorted(['a'], key=lambda w: pay(w))": "lambda",
+    "[1].sort(key=lambda w: pay(w))": "lambda",
     "list(map(pay, ['a']))": "can only be called",
     "eval('pay(1)')": "not available",
     "await pay('a')": "async",
@@ -76,6 +76,14 @@ def test_a_program_is_checked_before_any_of_it_runs(line):
     desk = Desk()
     assert desk.play(f"sent = send(1)\n{line}", turns=2) == []
     assert REFUSED[line] in prompts(desk.run)[1]
+
+
+def test_a_key_may_call_a_tool_once_for_each_item():
+    desk = Desk()
+    desk.play(
+        "x = sorted([1, 3, 2], key=double, reverse=True)\nanswer(min(x, key=lambda n: -double(n)))"
+    )
+    assert ([number for _, number in desk.calls], desk.run.answer) == ([1, 3, 2, 3, 2, 1], "3")
 
 
 def test_a_generator_is_refused_even_through_an_earlier_programs_function():

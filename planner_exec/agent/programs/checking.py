@@ -36,10 +36,12 @@ def problems_in(tree: ast.Module, view: View, scope: Scope) -> Iterator[str]:
     tools = {name: tool for name, tool in functions.items() if name not in own}
     callers = callers_in(tree, {*tools, *scope.callers})
     parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
+    keys = {key_of(node) for node in ast.walk(tree)}
     defined = {name for name, _ in _functions(tree)} | scope.callers
     for node in ast.walk(tree):
         problem = _unsupported(node, own, functions) or _undefined(node, own, functions)
-        problem = problem or _out_of_turn(node, parents.get(node), callers)
+        if node not in keys:
+            problem = problem or _out_of_turn(node, parents.get(node), callers)
         match node:
             case ast.Call(func=ast.Name(id=name)) if name in tools:
                 problem = problem or _wrong_arguments(node, tools[name])
@@ -47,6 +49,15 @@ def problems_in(tree: ast.Module, view: View, scope: Scope) -> Iterator[str]:
                 problem = f"a variable hides the function {name}; name it otherwise"
         if problem:
             yield f"Line {getattr(node, 'lineno', 1)}: {problem}."
+
+
+def key_of(node: ast.AST) -> ast.expr | None:
+    """The `key=` of a plain `sorted`, `min` or `max`, which can be rewritten to call tools."""
+    match node:
+        case ast.Call(func=ast.Name(id="sorted" | "min" | "max"), args=[_], keywords=keywords):
+            given = {keyword.arg: keyword.value for keyword in keywords}
+            return given.get("key") if given.keys() <= {"key", "reverse"} else None
+    return None
 
 
 def names_bound(tree: ast.AST) -> Iterator[str]:
@@ -116,7 +127,7 @@ def _out_of_turn(node: ast.AST, parent: ast.AST | None, callers: set[str]) -> st
             if not (isinstance(parent, ast.Call) and parent.func is node):
                 return f"{name} can only be called, not passed on; use a loop or a list"
         case ast.Lambda() if callers & {*_names_used(node)} and not isinstance(parent, ast.Assign):
-            return "a lambda such as `key=` cannot call a tool; collect the results first"
+            return "a lambda that is passed on cannot call a tool; collect the results first"
         case ast.GeneratorExp(elt=element, generators=[first, *rest]) if not _uses_up(parent):
             if any(callers & {*_names_used(part)} for part in (element, *first.ifs, *rest)):
                 return "a generator would make all of its calls at once; use a for loop"

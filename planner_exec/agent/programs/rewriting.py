@@ -3,17 +3,24 @@
 import ast
 from collections.abc import Container, Mapping
 
-from planner_exec.agent.programs.checking import Scope
+from planner_exec.agent.programs.checking import Scope, key_of
 from planner_exec.core.environment import Tool
 
 TOGETHER = "__together"
 """Takes a function's name, and the (args, kwargs) of each call."""
 UNSHADOWED = "__tool_"
 """Before a tool's name, such as `sum`, that the sandbox would take for its own builtin."""
+_BY_KEY = """
+def __by_key(choose, items, key, **order):
+    items = list(items)
+    keys = [key(item) for item in items]
+    chosen = choose(range(len(items)), key=lambda n: keys[n], **order)
+    return [items[n] for n in chosen] if isinstance(chosen, list) else items[chosen]
+"""
 
 
 def for_the_sandbox(tree: ast.Module, tools: Mapping[str, Tool], callers: Container[str]) -> str:
-    return ast.unparse(_Rewriter(tools, callers).visit(tree))
+    return _BY_KEY + ast.unparse(_Rewriter(tools, callers).visit(tree))
 
 
 class _Rewriter(ast.NodeTransformer):
@@ -21,12 +28,17 @@ class _Rewriter(ast.NodeTransformer):
         self._tools, self._callers = tools, callers
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        """The sandbox makes a list of a generator, and `next` takes no list."""
+        if (key := key_of(node)) and self._calls_a_tool(key):  # a builtin cannot wait for a tool
+            if isinstance(key, ast.Name):
+                key = ast.parse(f"lambda __item: {key.id}(__item)", mode="eval").body
+            order = [keyword for keyword in node.keywords if keyword.arg != "key"]
+            node = ast.Call(ast.Name("__by_key"), [node.func, node.args[0], key], order)
         self.generic_visit(node)
         match node:
             case ast.Call(func=ast.Name(id=name)) if name in self._tools and Scope.is_builtin(name):
                 node.func = ast.Name(UNSHADOWED + name)
             case ast.Call(func=ast.Name(id="next"), args=[ast.GeneratorExp() as first, *_]):
+                # The sandbox makes a list of a generator, and `next` takes no list.
                 node.args[0] = ast.Call(ast.Name("iter"), [first], [])
         return node
 
