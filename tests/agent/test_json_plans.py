@@ -107,6 +107,11 @@ def test_whatever_the_schema_admits_is_read_unless_it_refers_to_no_earlier_actio
     check()
 
 
+def test_a_reference_to_a_later_step_is_no_colour_where_no_text_is_taken():
+    read = parse_plan(json.dumps(plan(step("pick", side=NAMES[0], n="#E10"))), FUNCTIONS)
+    assert "#10 is not an earlier" in read.problems[0]
+
+
 LOOK = step("examine", target="slot")
 
 

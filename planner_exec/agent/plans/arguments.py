@@ -65,6 +65,8 @@ class Arguments:
         """From JSON or a Python literal."""
         kinds = tool.kinds(parameter)
         if isinstance(value, str):
+            if "string" not in kinds and (whole := reference(value)):
+                return whole  # where no text is taken, it cannot be a colour
             text = self._text(value, is_quoted=True)
             if "string" in kinds or isinstance(text, Reference | Handle):
                 return text
