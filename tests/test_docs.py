@@ -17,7 +17,7 @@ EXAMPLES = [
 def test_python_examples_run(code, server, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     if "Task(" in code:
-        server.replies = ["population(Oslo)\npopulation(Kyoto)\nadd(#E1, #E2)\nanswer(#E3)"]
+        server.replies = ['answer(population("Oslo") + population("Kyoto"))']
     names = {}
     exec(code, names)
     assert len(names) > 1

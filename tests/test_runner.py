@@ -1,4 +1,5 @@
 import asyncio
+import shutil
 from typing import TypedDict
 
 import nbformat
@@ -66,9 +67,11 @@ def test_the_graph_can_be_a_node_of_another():
 
 def test_the_example_notebook_runs(tmp_path):
     notebook = nbformat.read(ROOT / "examples" / "tour.ipynb", as_version=4)
+    shutil.copy(ROOT / "examples" / "lab-distilled.jsonl", tmp_path)
     NotebookClient(notebook, timeout=180, resources={"metadata": {"path": tmp_path}}).execute()
     shown = [
         output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])
     ]
     assert "played by offline: won" in shown[0]["text/html"]
+    assert any("manual needs a wide desk" in data.get("text/plain", "") for data in shown)
     assert any("image/png" in data for data in shown)
