@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import nullcontext
+from typing import Annotated
 
 import typer
 
@@ -39,6 +40,23 @@ app.command()(serving.serve)
 app.command()(training.train)
 app.command()(plugins.gimmicks)
 app.command()(plugins.new_gimmick)
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"planner-exec {version('planner-exec')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main(arguments: list[str] | None = None) -> None:

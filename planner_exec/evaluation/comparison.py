@@ -17,6 +17,8 @@ from planner_exec.core.text import printable
 from planner_exec.core.usage import Usage
 from planner_exec.evaluation.table import table
 from planner_exec.models.prices import Price, pricing_for
+from planner_exec.trace.events import Start
+from planner_exec.trace.resuming.finding import run_name
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -31,19 +33,34 @@ class Comparison:
     runs: Sequence[Run]
     _repriced: Sequence[Usage] | None = None
     _basis: str = ""
+    _left_out: Sequence[str] = ()
 
     @classmethod
     def load(cls, directory: str | PathLike[str]) -> Self:
-        """Every trace in the directory and below it."""
+        """The latest sound trace of each run in the directory and below it."""
         paths = sorted(Path(directory).rglob("*.jsonl"))
         # A run that was killed as it began leaves an empty file.
         traces = (path for path in paths if not path.is_file() or path.stat().st_size)
-        runs = [Run.load(trace).compact() for trace in traces]
+        runs, errors = [], []
+        for trace in traces:
+            try:
+                runs.append(Run.load(trace).compact())
+            except InputError as error:
+                errors.append(error)
         # A playtest's blind control has no player and spends nothing.
         runs = [run for run in runs if run.strategy != BLIND] or runs
+        if errors and not runs:
+            raise errors[0]
         if not runs:
             raise InputError(f"there are no traces (*.jsonl) in {directory}")
-        return cls(sorted(runs, key=lambda run: (run.stage, run.strategy != "planner")))
+        left_out = [f"Set aside, and not counted: {error}." for error in errors]
+        latest = _latest_tries(runs)
+        if earlier := len(runs) - len(latest):
+            left_out.append(
+                f"Only the latest try of each run counts. Earlier tries left out: {earlier:,}."
+            )
+        latest.sort(key=lambda run: (run.stage, run.strategy != "planner"))
+        return cls(latest, _left_out=left_out)
 
     def reprice(
         self,
@@ -115,7 +132,7 @@ class Comparison:
                 f"Some replies came from the response cache. Paid this time, in all: "
                 f"{paid.tokens:,} tokens, {dollars(paid.cost)}."
             )
-        return list(dict.fromkeys([*notes, *self._scope(), *self._setbacks()]))
+        return list(dict.fromkeys([*notes, *self._left_out, *self._scope(), *self._setbacks()]))
 
     def _usages(self) -> dict[Run, Usage]:
         usages = self._repriced or [run.usage for run in self.runs]
@@ -177,6 +194,18 @@ class Comparison:
         for summary, usage in zip(summaries, self._repriced or (), strict=False):
             summary["repriced_cost"] = usage.cost
         return summaries
+
+
+def _latest_tries(runs: Sequence[Run]) -> list[Run]:
+    """In each directory, the one written last, as for resuming."""
+    latest: dict[object, Run] = {}
+    for run in sorted(runs, key=lambda run: run.trace.stat().st_mtime_ns):
+        start = run.events[0]
+        assert isinstance(start, Start)
+        name = run_name(run.trace, start) or run.trace.name
+        latest[run.trace.parent, name, start.view.task] = run  # two tasks may share a name
+    kept = set(latest.values())
+    return [run for run in runs if run in kept]
 
 
 def _write_csv(path: Path, rows: list[dict[str, Any]]) -> None:

@@ -1,6 +1,7 @@
 """Playing a sweep's jobs, or only those that are missing."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import aclosing, closing
@@ -11,6 +12,7 @@ from planner_exec.agent.results.run import Run
 from planner_exec.core import blocking
 from planner_exec.core.budget import Budget
 from planner_exec.core.errors import InputError
+from planner_exec.core.text import printable
 from planner_exec.evaluation.dispatch import dispatch
 from planner_exec.evaluation.scheduling import ScheduledRun, most_spent
 from planner_exec.models.accounts import SharedAccount
@@ -18,6 +20,8 @@ from planner_exec.trace.events import Event
 from planner_exec.trace.resuming.finding import Traces
 
 OnEvent = Callable[[Event | Run], None]
+
+_log = logging.getLogger("planner_exec")
 
 
 class Sweep:
@@ -39,6 +43,7 @@ class Sweep:
             )
         self.account = SharedAccount(budget)
         self._charged: set[Path] = set()
+        self._set_aside: set[Path] = set()
         self._workers = workers
         self._executor = executor
         self._resume = resume
@@ -73,12 +78,27 @@ class Sweep:
         schedule = []
         for job in jobs:
             path = (traces and traces.claim(job.names)) or job.new_path()
-            schedule.append(ScheduledRun(job, path, self.account_for(path)))
+            # To start afresh any other world would repeat its side effects.
+            earlier = self.account_for(path, may_set_aside=job.world.deterministic)
+            if path in self._set_aside:
+                path = job.new_path()
+            schedule.append(ScheduledRun(job, path, earlier))
         return schedule
 
-    def account_for(self, trace: Path) -> Run | None:
-        """What the trace holds already, charged once."""
-        run = earlier_run(trace)
+    def account_for(self, trace: Path, *, may_set_aside: bool = True) -> Run | None:
+        """What the trace holds already, charged once. A damaged one holds nothing."""
+        try:
+            run = earlier_run(trace)
+        except InputError as error:
+            if not may_set_aside:
+                raise
+            if trace not in self._set_aside:
+                self._set_aside.add(trace)
+                _log.warning(
+                    "%s. It is set aside: its run starts afresh, and what it spent is not counted",
+                    printable(str(error)),
+                )
+            return None
         if run and trace not in self._charged:
             self._charged.add(trace)
             self.account.charge(most_spent(run))

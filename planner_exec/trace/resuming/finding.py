@@ -73,6 +73,13 @@ class Traces:
         return next((self._latest.pop(name) for name in names if name in self._latest), None)
 
 
+def run_name(path: Path, start: Start) -> str | None:
+    """The name that every try at this run has. A person's play or a renamed file has none."""
+    match = _FILE.fullmatch(path.name)
+    played = re.escape(label(start.stage, start.strategy, start.seed))
+    return match[1] if match and re.fullmatch(played + "-[0-9a-f]{8}", match[1]) else None
+
+
 def events_so_far(path: Path) -> list[Event]:
     lines = lines_so_far(path)
     return decode(path, lines).events if lines else []
