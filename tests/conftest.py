@@ -10,6 +10,8 @@ from planner_exec.models import meter
 from support import Result
 from support.server import Server
 
+_SERVICES = ("OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "OLLAMA_", "LANGSMITH_", "LANGCHAIN_")
+
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 
@@ -19,7 +21,7 @@ def isolated(tmp_path, monkeypatch):
     """No test may reach a real service or leave files in the checkout."""
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
-        if name.startswith(("OPENAI_", "LANGSMITH_", "LANGCHAIN_")):
+        if name.startswith(_SERVICES):
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache-home"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")

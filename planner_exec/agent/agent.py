@@ -15,20 +15,23 @@ from planner_exec.agent.settings import Settings
 from planner_exec.agent.strategies import Graph
 from planner_exec.core import blocking
 from planner_exec.core.budget import Budget
+from planner_exec.core.errors import InputError, unknown
 from planner_exec.models.cache import default_directory
-from planner_exec.models.naming import Access, ModelChoice
+from planner_exec.models.naming import Access, ModelChoice, provider_of
 from planner_exec.models.prices import Price
 from planner_exec.trace.events import Event
 from planner_exec.worlds import Playable, open_world
 
 Choice = str | PathLike[str]
+_APIS = ("chat", "responses")
 
 
 class Agent:
     """Plays worlds and accounts for the cost. One agent can play many runs, even at once.
 
     Args:
-        model: `offline`, `openai:NAME`, `relay:DIR`, or any LangChain chat model.
+        model: `offline`, `relay:DIR`, `PROVIDER:NAME` for any provider of `init_chat_model`, or a
+            LangChain chat model, which may be bound, configured or have fallbacks.
         strategy: `planner`, or a baseline such as `full-history`.
         budget: The limits of each run.
         plan_format: `python` for programs, the default for a `Task`; `text` for steps, the default
@@ -44,12 +47,17 @@ class Agent:
         strong_model: Takes over from `model` while turns get nowhere.
         specialist: Who plays gimmicks: `model`, an algorithm's name or a saved policy's path, for
             all or by kind. Left out, its first algorithm does, then the model if that gives up.
-        base_url: Any server that speaks the OpenAI protocol. It serves every role.
+        base_url: Another server of the provider's protocol. Like the next four, it is for every
+            role that names the same provider as the first named model.
+        reasoning_effort: In the provider's words, such as `low`.
+        api: `chat` or `responses`, for OpenAI's protocol.
+        service_tier: Such as `flex` or `priority`.
+        model_options: Any other arguments for the provider's LangChain class.
         timeout: Seconds that one request may take: 120, or a day for a relay.
         max_output_tokens: The longest reply, reasoning included.
         prices: Your own prices, by model name.
         cache: The response cache's directory, True for the usual one, or False for none.
-            Left out, `openai:` models use the usual one and model objects none.
+            Left out, named models use the usual one and model objects none.
         player: Who answers a relay, for reports to name.
         out: The directory for traces.
         checkpointer: Any async LangGraph checkpointer. A run's thread is its trace's name.
@@ -69,6 +77,10 @@ class Agent:
         strong_model: ModelChoice | None = None,
         specialist: Choice | Mapping[str, Choice] | None = None,
         base_url: str | None = None,
+        reasoning_effort: str | None = None,
+        api: str | None = None,
+        service_tier: str | None = None,
+        model_options: Mapping[str, Any] | None = None,
         timeout: float | None = None,
         max_output_tokens: int = Settings.max_output_tokens,
         prices: Mapping[str, Price] | None = None,
@@ -80,11 +92,17 @@ class Agent:
         roles = {"main": model, "memory": memory_model, "strong": strong_model}
         by_kind = specialist if isinstance(specialist, Mapping) else {"": specialist}
         directory = Path(cache) if isinstance(cache, str | PathLike) else default_directory()
+        provider = next(filter(None, map(provider_of, roles.values())), None)
+        options = _model_options(reasoning_effort, api, service_tier) | dict(model_options or {})
+        if options and not provider:
+            raise InputError(f"the option {min(options)} needs a model named as PROVIDER:NAME")
         self._setup = Setup(
             strategy=strategy,
             choices={role: choice for role, choice in roles.items() if choice is not None},
             access=Access(
                 base_url=base_url,
+                options=options,
+                provider=provider,
                 timeout=timeout,
                 prices=prices or {},
                 player=player,
@@ -102,10 +120,9 @@ class Agent:
             cache=None if cache is False else directory,
             out=Path(out),
             checkpointer=checkpointer,
-        )
+        ).capped()  # it opens the models, so bad settings fail here and not in a sweep's middle
         self.strategy = strategy
         self.graph: Graph = self._setup.graph(checkpointer)
-        self._setup.open_models(seed=0)  # so that bad settings fail here, not in a sweep's middle
 
     def run(self, stage: Playable, *, seed: int = 0, resume: bool = False) -> Run:
         """Play a stage, given by name, path or object, or any other `Environment`.
@@ -145,6 +162,14 @@ class Agent:
         """The runtime context for driving `graph` yourself, or inside a graph of your own."""
         job = Job(self._setup, open_world(stage), seed)
         return job.episode(job.path(resume))
+
+
+def _model_options(effort: str | None, api: str | None, tier: str | None) -> dict[str, Any]:
+    if api is not None and api not in _APIS:
+        raise InputError(unknown("API", api, _APIS))
+    responses = None if api is None else api == "responses"
+    options = {"reasoning_effort": effort, "use_responses_api": responses, "service_tier": tier}
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def setup_for(**options: Any) -> Setup:

@@ -16,6 +16,7 @@ from planner_exec.trace.session import Session
 
 FRUITLESS_TURNS_TO_ESCALATE = 2
 _MOST_REFUSALS = 3
+_MOST_SILENCES = 2
 
 
 class Caller:
@@ -27,7 +28,7 @@ class Caller:
         self.most_idle_turns = most_idle_turns
         self.progress = Progress(is_repeatable=session.world.deterministic)
         self._session = session
-        self._refusals = 0
+        self._refusals = self._silences = 0
 
     async def decide(self, role: str, prompt: Prompt) -> Reply | None:
         """A turn that chooses what to do, or None if there is none to be had."""
@@ -48,6 +49,7 @@ class Caller:
             session.diverged(divergence)
         else:
             self._count_refusal(reply)
+            self._count_silence(reply)
             return reply
         return None
 
@@ -68,4 +70,14 @@ class Caller:
             said = one_line(reply.message.text)[:200]
             self._session.stop(
                 "refused", f"the model refused {_MOST_REFUSALS} times in a row: {said}"
+            )
+
+    def _count_silence(self, reply: Reply | None) -> None:
+        is_silent = reply and reply.cut_off and not (reply.message.text or reply.message.calls)
+        self._silences = self._silences + 1 if is_silent else 0
+        if self._silences >= _MOST_SILENCES and not self._session.trace.past:
+            self._session.stop(
+                "model_error",
+                f"{_MOST_SILENCES} replies in a row reached the output cap before saying anything; "
+                "raise --max-output-tokens, or lower --reasoning-effort",
             )

@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
 from contextlib import ExitStack, aclosing, closing, contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from math import inf
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,6 +18,7 @@ from planner_exec.agent.episode import Episode
 from planner_exec.agent.results.run import Run
 from planner_exec.agent.settings import Settings
 from planner_exec.agent.strategies import Graph, compile_graph, compiled
+from planner_exec.core.budget import DEFAULT_TOKENS
 from planner_exec.core.environment import Environment, View
 from planner_exec.core.errors import CannotResume, InputError
 from planner_exec.core.redaction import redacted
@@ -26,7 +28,7 @@ from planner_exec.models.base import Model
 from planner_exec.models.cache import shared_cache
 from planner_exec.models.meter import Meter
 from planner_exec.models.naming import Access, ModelChoice
-from planner_exec.models.prices import HOW_TO_PRICE
+from planner_exec.models.prices import HOW_TO_PRICE, Listing
 from planner_exec.trace.events import End, Event, Start
 from planner_exec.trace.naming import new_path
 from planner_exec.trace.resuming.finding import Traces, events_so_far, has_finished, run_names
@@ -65,23 +67,50 @@ class Setup:
         return {role: model.name for role, model in self.open_models(seed=0).items()}
 
     @cached_property
+    def listing(self) -> Listing | None:
+        return self.access.open(self.choices["main"], seed=0).listing
+
+    @cached_property
     def player(self) -> list[object]:
         """Besides the settings, what makes a run of it another run."""
         sampling = [[getattr(c, name, None) for name in _SAMPLING] for c in self.choices.values()]
         policies = map(policy_digest, self.settings.specialists.values())
-        return [self.model_names, sampling, [*policies], self.subject]
+        options = [sorted(self.access.options.items())] if self.access.options else []
+        return [self.model_names, sampling, [*policies], self.subject, *options]
 
     def with_settings(self, **changes: Any) -> Self:
         return replace(self, settings=replace(self.settings, **changes))
 
     def open_models(self, seed: int) -> dict[str, Model]:
         models = {role: self.access.open(choice, seed) for role, choice in self.choices.items()}
-        for model in models.values():
+        cap = self.settings.max_output_tokens
+        for model in with_fallbacks(models):
             if self.settings.budget.needs_prices and not (model.pricing or model.free):
                 raise InputError(
                     f"{model.name} has no known price to hold a cost limit with; {HOW_TO_PRICE}"
                 )
+            if model.thinking_budget >= cap:
+                raise InputError(
+                    f"{model.name} may think for {model.thinking_budget:,} tokens, so "
+                    f"--max-output-tokens must be above that, not {cap:,}"
+                )
         return models
+
+    def capped(self) -> Self:
+        """No limit on dollars can hold a hosted model that has no price, so one on tokens does."""
+        models, budget = with_fallbacks(self.open_models(seed=0)), self.settings.budget
+        unpriced = [model.name for model in models if model.may_bill and not model.pricing]
+        if not unpriced:
+            return self
+        if budget.run_tokens == inf:
+            budget = replace(budget, tokens_per_run=DEFAULT_TOKENS)
+        limit = f"a run stops at {budget.run_tokens:,} tokens"
+        _log.warning("%s has no known price, so %s; %s", unpriced[0], limit, HOW_TO_PRICE)
+        return self.with_settings(budget=budget)
+
+
+def with_fallbacks(models: Mapping[str, Model]) -> list[Model]:
+    return [each for model in models.values() for each in (model, *model.fallbacks)]
 
 
 @dataclass(frozen=True)
@@ -169,13 +198,14 @@ class Job:
     def start(self, view: View) -> Start:
         setup = self.setup
         prices = {name: asdict(price) for name, price in setup.access.prices.items()}
+        listing = {"listing": asdict(setup.listing)} if setup.listing else {}
         return Start(
             stage=self.world.name,
             strategy=setup.strategy,
             model=setup.model_names["main"],
             seed=self.seed,
             view=view,
-            settings={**asdict(setup.settings), "models": setup.model_names, "prices": prices},
+            settings={**asdict(setup.settings), "models": setup.model_names, "prices": prices} | listing,
             world=self.world.definition(),
         )
 

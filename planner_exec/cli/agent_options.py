@@ -1,6 +1,7 @@
 """The options of every command that runs an agent, declared once."""
 
 import inspect
+import json
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -34,13 +35,25 @@ def read_prices(entries: list[str] | None) -> dict[str, Price]:
     return prices
 
 
+def _model_option(entry: str) -> tuple[str, Any]:
+    name, _, value = entry.partition("=")
+    if not (name.isidentifier() and value):
+        raise InputError("a model option is NAME=VALUE")  # the entry may be a key
+    try:
+        return name, json.loads(value)
+    except ValueError:
+        if value.startswith(("{", "[")):
+            raise InputError(f"the value of the model option {name} is not valid JSON") from None
+        return name, value
+
+
 def _by_kind(choice: str) -> tuple[str, str]:
     kind, _, name = choice.partition("=")
     return (kind, name) if name and Path(kind).name == kind else ("", choice)
 
 
 def _agent_options(
-    model: Annotated[str, Option(help="offline, openai:NAME or relay:DIR.")] = "offline",
+    model: Annotated[str, Option(help="offline, PROVIDER:NAME or relay:DIR.")] = "offline",
     memory_model: Annotated[str | None, Option(help="A cheaper model to distil with.")] = None,
     strong_model: Annotated[str | None, Option(help="Takes over while turns get nowhere.")] = None,
     specialist: Annotated[
@@ -52,7 +65,14 @@ def _agent_options(
     ] = None,
     player: Annotated[str | None, Option(help="Who answers a relay, for reports.")] = None,
     price: PriceOption = None,
-    base_url: Annotated[str | None, Option(help="Any OpenAI-compatible server.")] = None,
+    base_url: Annotated[str | None, Option(help="Another server, such as a local one.")] = None,
+    reasoning_effort: Annotated[str | None, Option(help="Such as low or high.")] = None,
+    api: Annotated[str | None, Option(help="chat or responses, for OpenAI's protocol.")] = None,
+    service_tier: Annotated[str | None, Option(help="Such as flex or priority.")] = None,
+    model_option: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=VALUE", help="Any other setting, as JSON or text. Repeatable."),
+    ] = None,
     timeout: Annotated[float | None, Option(help="Seconds per request.  [default: 120]")] = None,
     max_turns: Annotated[int, Option(help="Model calls per run.")] = Budget.turns,
     max_actions: Annotated[int, Option(help="Actions per run.")] = Budget.actions,
@@ -103,6 +123,10 @@ def _agent_options(
         "memory": memory,
         "cache": False if no_cache else cache_dir,
         "base_url": base_url,
+        "reasoning_effort": reasoning_effort,
+        "api": api,
+        "service_tier": service_tier,
+        "model_options": dict(map(_model_option, model_option or [])),
         "timeout": timeout,
         "budget": Budget(
             turns=max_turns,

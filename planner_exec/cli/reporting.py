@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 PriceAsOption = Annotated[
     str | None,
-    Option(help="Show dollars at this model's prices.  [default: gpt-5, if a cost is unknown]"),
+    Option(help="Show dollars at this model's prices.  [default: gpt-6.2-sol, if unknown]"),
 ]
 
 

@@ -6,6 +6,8 @@ from math import inf
 from planner_exec.core.errors import InputError
 
 DEFAULT_DOLLARS = 1.0
+DEFAULT_TOKENS = 500_000
+"""For each run of a hosted model with no known price."""
 _WHOLE = ("turns", "actions", "idle_turns", "tokens", "tokens_per_run")
 
 

@@ -1,7 +1,7 @@
 """Chat messages as plain values, so that traces can be read without a model library."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from planner_exec.core.environment import Tool
@@ -22,6 +22,8 @@ class Message:
     calls: tuple[ToolCall, ...] = ()
     answers: str | None = None
     """In a tool message, the id of the call that it answers."""
+    signed: str = field(default="", repr=False)
+    """As JSON, the model's name and its reasoning, which it must be sent back with its calls."""
 
     def __hash__(self) -> int:
         # A history is looked up message by message on every turn, and strings keep their hashes.

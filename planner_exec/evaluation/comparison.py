@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
-REFERENCE_MODEL = "gpt-5"
+REFERENCE_MODEL = "gpt-6.2-sol"
 _RUNS_LISTED = 3
 
 
@@ -70,7 +70,7 @@ class Comparison:
         cache: bool = True,
         reasoning_tokens: int | None = None,
     ) -> Self:
-        """Dollars at one model's prices: by default the runs' own, or gpt-5's if one has none."""
+        """Dollars at one model's prices: by default the runs' own, else the reference model's."""
         if any(run.usage.cost is None for run in self.runs) and model is None:
             own = all(pricing_for(run.model, prices or {}) for run in self.runs)
             model = None if own else REFERENCE_MODEL

@@ -37,11 +37,11 @@ class Account:
             return LimitReached("max_cost", f"another turn could pass ${self.most_dollars:g}")
         return None
 
-    def affordable(self, worst_case: Callable[[int], Usage], output: int) -> Usage:
+    def affordable(self, worst_case: Callable[[int], Usage], output: int, thinking: int = 0) -> Usage:
         """The request with the longest reply, up to `output`, that can still be paid for."""
         if not self.refusal(whole := worst_case(output)):
             return whole
-        if limit := self.refusal(worst_case(min(_SHORTEST_USEFUL_REPLY, output))):
+        if limit := self.refusal(worst_case(min(thinking + _SHORTEST_USEFUL_REPLY, output))):
             raise limit
         too_long = bisect_left(range(output), True, key=lambda n: bool(self.refusal(worst_case(n))))
         return worst_case(too_long - 1)
@@ -61,14 +61,14 @@ class SharedAccount(Account):
 
     @asynccontextmanager
     async def reserving(
-        self, worst_case: Callable[[int], Usage], output: int
+        self, worst_case: Callable[[int], Usage], output: int, thinking: int = 0
     ) -> AsyncIterator[Usage]:
         """Hold a request's worst case until the caller has charged what it really cost."""
         # Most of a reservation comes back, so it is better to wait than to cut a reply short.
         while self._in_flight and self.refusal(worst_case(output), *self._in_flight):
             self._landed.clear()
             await self._landed.wait()
-        reserved = self.affordable(worst_case, output)
+        reserved = self.affordable(worst_case, output, thinking)
         self._in_flight.append(reserved)
         try:
             yield reserved

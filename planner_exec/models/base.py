@@ -1,13 +1,13 @@
 """What the meter needs of a model."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from planner_exec.core.environment import Tool
 from planner_exec.core.messages import Message
 from planner_exec.core.usage import Usage
-from planner_exec.models.prices import Pricing
+from planner_exec.models.prices import Listing, Pricing
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,10 @@ class Answer:
     """The provider's counts, where it gave any."""
     cut_off: bool = False
     refused: bool = False
+    tier: str | None = None
+    """The service tier that answered, where the provider says."""
+    hour_share: float | None = None
+    """Of its cache writes, those that are kept for an hour."""
 
     @property
     def is_blank_or_refused(self) -> bool:
@@ -45,6 +49,7 @@ class Model(ABC):
     name: str
     timeout: float
     pricing: Pricing | None = None
+    listing: Listing | None = None
     window: int | None = None
     """The most tokens that it takes in, if that is known."""
     free: bool = False
@@ -53,8 +58,20 @@ class Model(ABC):
     """It is a service that keeps a count of its own, even when a reply does not give it."""
     may_reason: bool = False
     """It is known to spend output tokens that a reply does not show."""
+    thinking_budget: int = 0
+    """The output cap must be above it."""
+    fallbacks: tuple["Model", ...] = ()
+    gives_way_on: tuple[type[BaseException], ...] = ()
     identity: dict[str, Any] | None = field(default=None, repr=False)
     """All that decides its replies, besides the request. None if they are not to be stored."""
+
+    def cost_of(self, usage: Usage, answer: Answer) -> float | None:
+        """On the terms that the reply reports, which need not be those that were asked for."""
+        pricing = self.pricing
+        if isinstance(pricing, Listing):
+            terms: dict[str, Any] = {"tier": answer.tier, "hour_share": answer.hour_share}
+            pricing = replace(pricing, **{k: v for k, v in terms.items() if v is not None})
+        return pricing(usage) if pricing else None
 
     @abstractmethod
     async def answer(self, question: Question) -> Answer: ...

@@ -76,7 +76,8 @@ def _charges_for_caching(pricing: Pricing) -> bool:
 
 def _whole_size(prompt: Prompt) -> int:
     declared = compact_json([*map(tool_schema, prompt.tools), prompt.schema])
-    return _PER_MESSAGE + _bytes(declared) + sum(map(_size, prompt.messages))
+    reasoning = sum(_bytes(message.signed) for message in prompt.messages)
+    return _PER_MESSAGE + _bytes(declared) + sum(map(_size, prompt.messages)) + reasoning
 
 
 def _size(message: Message) -> int:

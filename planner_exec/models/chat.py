@@ -2,22 +2,28 @@
 
 import json
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
-from langchain_core.runnables import Runnable
+from langchain_core.runnables import Runnable, RunnableConfig
 
 from planner_exec.core.environment import Tool
 from planner_exec.core.errors import InputError
 from planner_exec.core.messages import Message, compact_json, tool_schema
-from planner_exec.models.base import Answer, Model, Question
-from planner_exec.models.replies import from_native, judged, parsed_arguments
+from planner_exec.models.base import Answer, Model, Prompt, Question
+from planner_exec.models.hosts import library_of, name_of, setting
+from planner_exec.models.prompt_cache import breakpoints, cache_rule
+from planner_exec.models.replies import from_native, judged, parsed_arguments, safe
 
 # Providers' names for the output cap.
 _CAP_FIELDS = ("max_tokens", "max_output_tokens", "num_predict", "max_new_tokens")
+_METERED = {"max_retries": 0, "stream_usage": True}
+# By these, LangChain knows a reply as one that it can send back whole.
+_LABELS = ("model_provider", "model_name", "output_version", "id")
 # Fields that do not change a reply.
 _TRANSPORT = ("request_timeout", "timeout", "max_retries", "metadata", "tags", "verbose")
 
@@ -25,26 +31,74 @@ _TRANSPORT = ("request_timeout", "timeout", "max_retries", "metadata", "tags", "
 @dataclass(kw_only=True, eq=False)
 class ChatModel(Model):
     chat: BaseChatModel = field(repr=False)
+    arguments: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    config: RunnableConfig = field(default_factory=RunnableConfig, repr=False)
     _native: dict[Message, BaseMessage] = field(default_factory=dict, repr=False)
 
     async def answer(self, question: Question) -> Answer:
         tools = question.prompt.tools
-        history = [self._to_native(message, tools) for message in question.prompt.messages]
-        native = await self._with_tools(self._prepared(question), tools).ainvoke(history)
+        native = await self._reply(question, self._history(question.prompt))
         answer = judged(native, from_native(native, question.turn), question.output_cap)
-        if _can_be_resent(native, answer, tools):
-            # Calls must go back with the provider's own extras, such as signed reasoning.
-            self._native[answer.message] = native
-        return answer
+        has_extras = native.additional_kwargs or not isinstance(native.content, str)
+        if not (has_extras and _can_be_resent(native, answer, tools)):
+            return answer
+        # Calls must go back with the provider's signed reasoning, after a resume too.
+        kept = native.model_dump(include={"content", "additional_kwargs", "id"})
+        labels = {k: v for k, v in native.response_metadata.items() if k in _LABELS}
+        signed = compact_json([self.name, {**kept, "response_metadata": labels}])
+        return replace(answer, message=replace(answer.message, signed=safe(signed)))
+
+    async def _reply(self, question: Question, history: list[BaseMessage]) -> AIMessage:
+        arguments = {**self.arguments, **self._holding_to(question.prompt.schema)}
+        chat = self._with_tools(self._prepared(question), question.prompt.tools)
+        return await chat.ainvoke(history, self.config, **arguments)
+
+    def _history(self, prompt: Prompt) -> list[BaseMessage]:
+        history = [self._to_native(message, prompt.tools) for message in prompt.messages]
+        for at in breakpoints(prompt.messages) if self._cache_marker else ():
+            if text := prompt.messages[at].text:
+                block = {"type": "text", "text": text, **self._cache_marker}
+                history[at] = history[at].model_copy(update={"content": [block]})
+        return history
+
+    @cached_property
+    def _cache_marker(self) -> Mapping[str, Any]:
+        marker = cache_rule(name_of(self.chat)).marker
+        if not (marker and _passes_markers(self.chat)):
+            return {}
+        own = setting(self.chat, "cache_control")  # one request cannot mix lifetimes freely
+        return {"cache_control": own} if own else marker
+
+    def _holding_to(self, schema: dict[str, Any] | None) -> dict[str, Any]:
+        if schema is None:
+            return {}
+        forms: dict[str | None, dict[str, Any]] = {
+            "anthropic": {"response_format": schema},
+            "google_genai": {"response_mime_type": "application/json", "response_schema": schema},
+            "ollama": {"format": schema},
+        }
+        return forms.get(library_of(self.chat), {})
 
     def _prepared(self, question: Question) -> BaseChatModel:
-        """With the output capped, and with no retries that the meter would not see."""
+        """With the output capped."""
         fields, cap = type(self.chat).model_fields, question.output_cap
-        changes = {"max_retries": 0} if "max_retries" in fields else {}
         if name := next((name for name in _CAP_FIELDS if name in fields), None):
             own_cap = getattr(self.chat, name) or 0
-            changes[name] = own_cap if 0 < own_cap < cap else cap
-        return self.chat.model_copy(update=changes) if changes else self.chat
+            return self._metered.model_copy(update={name: own_cap if 0 < own_cap < cap else cap})
+        return self._metered
+
+    @cached_property
+    def _metered(self) -> BaseChatModel:
+        """With no retries that the meter would not see, and no stream that ends without usage."""
+        kind = type(self.chat)
+        changes = {k: v for k, v in _METERED.items() if k in kind.model_fields}
+        if not changes:
+            return self.chat
+        copy = self.chat.model_copy(update=changes)
+        for name in [*vars(copy)]:
+            if isinstance(getattr(kind, name, None), cached_property):  # a client that retries
+                del vars(copy)[name]
+        return copy
 
     def _with_tools(self, chat: BaseChatModel, tools: Sequence[Tool]) -> Runnable[Any, AIMessage]:
         if not tools:
@@ -57,16 +111,25 @@ class ChatModel(Model):
     def _to_native(self, message: Message, tools: Sequence[Tool]) -> BaseMessage:
         native = self._native.get(message)
         if native is None:
-            native = self._native[message] = to_native(message, tools)
+            native = to_native(message, tools)
+            author, fields = json.loads(message.signed) if message.signed else (None, {})
+            if author == self.name:  # a signature means nothing to another model
+                native = native.model_copy(update=fields)
+            self._native[message] = native
         return native
 
 
-def settings_of(chat: BaseChatModel) -> dict[str, Any]:
+def _passes_markers(chat: BaseChatModel) -> bool:
+    packages = {kind.__module__.partition(".")[0] for kind in type(chat).__mro__}
+    return bool(packages & {"langchain_anthropic", "langchain_openai", "langchain_openrouter"})
+
+
+def settings_of(chat: BaseChatModel, arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The class and its plain fields, such as name, URL and temperature. Only ever hashed."""
     fields = {
         name: getattr(chat, name) for name in type(chat).model_fields if name not in _TRANSPORT
     }
-    as_json = json.dumps(fields, default=lambda value: type(value).__name__, skipkeys=True)
+    as_json = json.dumps({**fields, **arguments}, default=lambda value: type(value).__name__, skipkeys=True)
     return {"class": type(chat).__qualname__, **json.loads(as_json)}
 
 

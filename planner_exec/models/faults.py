@@ -22,9 +22,12 @@ _OVERFLOW = re.compile(
     "|exceed_context_size|exceeds the available context size"  # llama.cpp
     "|maximum context length|maximum model length|model's context length is only"  # vLLM
     "|prompt is too long|exceed context limit"  # Anthropic
+    "|exceeds the maximum number of tokens"  # Google
     "|ContextOverflowError",  # LangChain
     re.IGNORECASE,
 )
+_FILTERED = re.compile("content_filter|content_policy_violation")
+_RETRY_DELAY = re.compile(r"retryDelay\W+(\d{1,9}(?:\.\d+)?)s")  # Google
 _COUNTS_THE_REPLY = re.compile(r"max_(completion_)?tokens|in the completion|\d+ output tokens")
 # Cause and remedy, the statuses that mean it, and the words that mean it under any status.
 _LASTING = (
@@ -34,9 +37,9 @@ _LASTING = (
         "insufficient_quota|billing_hard_limit_reached|credit balance is too low",
     ),
     (
-        "the API key was rejected; check it (for an openai: model, OPENAI_API_KEY)",
+        "the API key was rejected; check the provider's variable, such as OPENAI_API_KEY",
         (401,),
-        "invalid_api_key|AuthenticationError",
+        "invalid_api_key|API_KEY_INVALID|AuthenticationError",
     ),
     (
         "permission was denied; check that the key may use this model",
@@ -49,7 +52,7 @@ _LASTING = (
         "model_not_found|ModelNotFoundError",
     ),
 )
-_NEVER_CONNECTED = re.compile(r"\b(ConnectError|ConnectTimeout|PoolTimeout|ConnectionRefusedError)")
+_NEVER_CONNECTED = re.compile(r"\b(ConnectError|ConnectTimeout|PoolTimeout|ConnectionRefusedError|ClientConnectorError)")
 _NEVER_SENT = re.compile(r"\b(LocalProtocolError|UnicodeEncodeError)")
 _BROKEN_OFF = re.compile("Connection|NetworkError|ProtocolError|IncompleteRead|JSONDecodeError")
 
@@ -77,16 +80,21 @@ class Diagnosis:
     """Seconds that the server asked us to wait."""
     overflowed: bool = False
     """The prompt does not fit the context window."""
+    refused: bool = False
+    """A content filter stopped the prompt."""
+    kind: type[Exception] = Exception
 
 
 def diagnose(error: Exception, model: Model) -> Diagnosis:
-    response = getattr(error, "response", None)
-    status = getattr(error, "status_code", None) or getattr(response, "status_code", None)
-    status = status if isinstance(status, int) else None
+    # Some libraries wrap the SDK's error, which has the status and the headers.
+    answered = next((link for link in _causes(error) if _status(link)), error)
+    response, status = getattr(answered, "response", None), _status(answered)
     said = f"HTTP {status}: {_words(error)}" if status else _named(error)
     signs = f"{_kinds(error)} {error} {getattr(error, 'body', '')}"
     may_be_billed = status is None or status == 408 or not 300 <= status < 500
 
+    if status == 400 and _FILTERED.search(signs):
+        return Diagnosis(said, 0, True, refused=True)
     if status != 429 and _OVERFLOW.search(signs):
         cause = "the prompt does not fit the context window"
         if _COUNTS_THE_REPLY.search(signs):
@@ -99,7 +107,8 @@ def diagnose(error: Exception, model: Model) -> Diagnosis:
         return _without_an_answer(error, model)
     if not (may_be_billed or status in (409, 429)):
         return Diagnosis(f"the request was rejected ({said})", 0, False)
-    wait = _retry_after(getattr(response, "headers", None) or {})
+    delay = _RETRY_DELAY.search(signs)
+    wait = _retry_after(getattr(response, "headers", None) or {}) or float(delay[1] if delay else 0)
     if wait > _LONGEST_WAIT:
         cause = f"the server asks for a wait of {wait:,.0f} s, over the {_LONGEST_WAIT} s allowed"
         return Diagnosis(f"{cause}; resume later ({said})", 0, may_be_billed)
@@ -109,6 +118,12 @@ def diagnose(error: Exception, model: Model) -> Diagnosis:
     elif status == 429:
         cause = "the rate limit was reached; use fewer workers or fewer requests a minute"
     return Diagnosis(f"{cause} ({said})", _RETRIES, may_be_billed, wait)
+
+
+def _status(error: BaseException) -> int | None:
+    holders = (error, getattr(error, "response", None))
+    statuses = (getattr(h, name, None) for h in holders for name in ("status_code", "status"))
+    return next((status for status in statuses if isinstance(status, int) and status > 0), None)
 
 
 def _without_an_answer(error: Exception, model: Model) -> Diagnosis:

@@ -12,6 +12,17 @@ Json = dict[str, Any]
 
 _CHAT_NAMES = ("prompt_tokens", "completion_tokens")
 _RESPONSES_NAMES = ("input_tokens", "output_tokens")
+_SIGNED = ("extra_content", "thought_signature", "provider_specific_fields")
+# What DeepSeek, Moonshot, LiteLLM and SGLang put beside the totals, and OpenAI in their details.
+_DETAILS = (
+    {
+        "prompt_cache_hit_tokens": "cached_tokens",
+        "cached_tokens": "cached_tokens",
+        "cache_read_input_tokens": "cached_tokens",
+        "cache_creation_input_tokens": "cache_write_tokens",
+    },
+    {"reasoning_tokens": "reasoning_tokens"},
+)
 
 
 def mended_completion(body: Json) -> Json | None:
@@ -48,6 +59,17 @@ def mended_response(body: Json) -> Json | None:
         "output": [_item(item) for item in items if _text(item.get("type"))],
         "usage": usage,
     }
+
+
+def signatures_in(completion: Json) -> Json:
+    """Of a mended completion, the reasoning that a server wants back and `ChatOpenAI` drops."""
+    message = completion["choices"][0]["message"]
+    found = {key: message.get(key) for key in ("reasoning_content", "reasoning_details")}
+    calls = [
+        {key: value for key, value in call.items() if key in _SIGNED and value}
+        for call in message["tool_calls"]
+    ]
+    return {key: v for key, v in found.items() if v} | ({"calls": calls} if any(calls) else {})
 
 
 def _labels(body: Json) -> Json:
@@ -102,8 +124,10 @@ def _usage(body: Json, names: tuple[str, str]) -> Json | None:
     if sent is None or received is None or sent <= 0 or received < 0:
         return None
     usage: Json = {names[0]: sent, names[1]: received, "total_tokens": total or sent + received}
-    for name in (f"{name}_details" for name in names):
+    for name, aliases in zip((f"{name}_details" for name in names), _DETAILS, strict=True):
         usage[name] = {kind: _count(count) for kind, count in _object(given.get(name)).items()}
+        for alias, kind in aliases.items():
+            usage[name][kind] = usage[name].get(kind) or _count(given.get(alias))
     return usage
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from planner_exec.core.budget import Budget, LimitReached
 from planner_exec.core.errors import InputError
+from planner_exec.core.messages import Message
 from planner_exec.core.usage import Usage
 from planner_exec.models import tokens
 from planner_exec.models.accounts import Account, SharedAccount
@@ -77,7 +78,6 @@ class Meter:
             return reply
         self._write_off_unanswered(model)
         reply = await self._live(model, role, prompt, key)
-        self._bounds(model).learn(prompt, reply.usage)
         self._live_turns += 1
         return reply
 
@@ -113,17 +113,17 @@ class Meter:
             self._trace.add(Fault(request.turn, cause, may_be_billed=not model.free))
             self._account.charge(Usage() if model.free else request.reserved)
 
-    async def _live(self, model: Model, role: str, prompt: Prompt, key: str) -> Reply:
-        bounds = self._bounds(model)
-        worst_case = cache(partial(bounds.worst_case, bounds.prompt_tokens(prompt)))
+    async def _live(self, first: Model, role: str, prompt: Prompt, key: str) -> Reply:
         allowances: list[int] = []  # of the faults so far; each kind is counted by itself
         while True:
-            output = self._allowance().affordable(worst_case, self._output_cap).output_tokens
-            async with self._shared_account.reserving(worst_case, output) as reserved:
-                question = Question(self.turns + 1, prompt, reserved.output_tokens, key)
-                result = await self._attempt(model, role, question, reserved)
-            if isinstance(result, Reply):
-                return result
+            for model in (first, *first.fallbacks):
+                own_key = key if model is first or not key else self._keys.next(model.identity, prompt)
+                result = await self._within_budget(model, role, prompt, own_key)
+                if isinstance(result, Reply):
+                    self._bounds(model).learn(prompt, result.usage)
+                    return result
+                if not issubclass(result.kind, model.gives_way_on):
+                    break
             if result.overflowed:
                 raise LimitReached("context_overflow", result.cause)
             if model.free or allowances.count(result.retries) >= result.retries:
@@ -132,6 +132,16 @@ class Meter:
             pause = FIRST_PAUSE * 2 ** min(len(allowances), 4) * random.uniform(0.5, 1)
             await asyncio.sleep(max(pause, result.retry_after))
             allowances.append(result.retries)
+
+    async def _within_budget(
+        self, model: Model, role: str, prompt: Prompt, key: str
+    ) -> Reply | Diagnosis:
+        bounds, thinking = self._bounds(model), model.thinking_budget
+        worst_case = cache(partial(bounds.worst_case, bounds.prompt_tokens(prompt)))
+        output = self._allowance().affordable(worst_case, self._output_cap, thinking).output_tokens
+        async with self._shared_account.reserving(worst_case, output, thinking) as reserved:
+            question = Question(self.turns + 1, prompt, reserved.output_tokens, key)
+            return await self._attempt(model, role, question, reserved)
 
     async def _attempt(
         self, model: Model, role: str, question: Question, reserved: Usage
@@ -152,7 +162,7 @@ class Meter:
             output_tokens=tokens.count_output(answer.message),
             counted_by=tokens.counter(),
         )
-        usage = replace(usage, cost=model.pricing(usage) if model.pricing else None)
+        usage = replace(usage, cost=model.cost_of(usage, answer))
         margin = self._bounds(model).unconfirmed(reserved, answer, usage)
         reply = Reply(
             turn, role, answer.message, usage, answer.cut_off, bool(stored), answer.refused, margin
@@ -175,7 +185,9 @@ class Meter:
         except InputError:
             raise
         except Exception as error:  # it may quote a key, so it goes no further than this
-            return diagnose(error, model)
+            diagnosis = replace(diagnose(error, model), kind=type(error))
+            refusal = Answer(Message("assistant", diagnosis.cause), refused=True)
+            return refusal if diagnosis.refused else diagnosis
         message, cap = answer.message, question.output_cap
         if model.free:
             is_too_long = tokens.count_output(message) > cap

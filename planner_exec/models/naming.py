@@ -1,26 +1,29 @@
 """From what the user names to a model that can be called."""
 
-import os
 import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import parse_qsl, urlsplit
+from typing import Any
 
 from langchain_core.language_models import BaseChatModel
+from langchain_core.runnables import Runnable
 
-from planner_exec.core.errors import InputError, nearest
+from planner_exec.core.errors import InputError
 from planner_exec.models.base import Model
 from planner_exec.models.chat import ChatModel, settings_of
 from planner_exec.models.credentials import keep_secrets_of
+from planner_exec.models.hosts import library_of, listing_of, name_of, setting
 from planner_exec.models.offline import OfflinePlayer
-from planner_exec.models.prices import Price, listed_window, pricing_for
+from planner_exec.models.prices import Price, pricing_for
+from planner_exec.models.providers import open_chat
 from planner_exec.models.relay import Relay
+from planner_exec.models.wrappers import Bound, unwrapped
 
-ModelChoice = str | BaseChatModel
+ModelChoice = str | Runnable[Any, Any]
 
-_REASONING = re.compile(r"(^|[:/])(gpt-[5-9]|o\d)")
+_REASONING = re.compile(r"(^|[:/])(gpt-[5-9]|o\d|gemini)")
 _SERVICE_SECONDS = 120.0
 _RELAY_SECONDS = 24 * 3600.0
 
@@ -30,6 +33,9 @@ class Access:
     """How every role's model is reached."""
 
     base_url: str | None = field(default=None, repr=False)  # it may hold a password
+    options: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    provider: str | None = None
+    """The one that the URL and the options are for. None is any."""
     timeout: float | None = None
     prices: Mapping[str, Price] = field(default_factory=dict)
     player: str | None = None
@@ -42,18 +48,18 @@ class Access:
 
     def open(self, choice: ModelChoice, seed: int) -> Model:
         timeout = self.timeout or _SERVICE_SECONDS
-        if isinstance(choice, BaseChatModel):
-            return self._paid(_name_of(choice), choice, timeout, cached=self.cache_objects)
         if not isinstance(choice, str):
-            kind = type(choice).__name__
-            raise InputError(f"a model is a name or a LangChain chat model, not {kind}")
+            first, *others = (
+                self._paid(name_of(bound.chat), bound, timeout, cached=self.cache_objects)
+                for bound in unwrapped(Bound(choice))
+            )
+            first.fallbacks = (*others,)
+            return first
         match choice.partition(":"):
             case ("offline", "", ""):
                 return ChatModel(
                     name=choice, chat=OfflinePlayer(seed=seed), timeout=timeout, free=True
                 )
-            case ("openai", ":", name) if name:
-                return self._paid(choice, _openai(name, self.base_url), timeout, cached=True)
             case ("relay", ":", directory) if directory:
                 return Relay(
                     name=f"relay ({self.player})" if self.player else "relay",
@@ -62,21 +68,37 @@ class Access:
                     free=True,
                     identity={},
                 )
-        raise InputError(f"unknown model {choice!r}; {_advice(choice)}")
+        is_meant = self.provider in (None, provider_of(choice))
+        url, options = (self.base_url, self.options) if is_meant else (None, {})
+        return self._paid(choice, Bound(open_chat(choice, url, options)), timeout, cached=True)
 
-    def _paid(self, name: str, chat: BaseChatModel, timeout: float, *, cached: bool) -> Model:
-        pricing = pricing_for(name, self.prices)
+    def _paid(self, name: str, bound: Bound, timeout: float, *, cached: bool) -> Model:
+        chat, listing = bound.chat, listing_of(bound.chat)
+        pricing = pricing_for(name, self.prices, listing)
         keep_secrets_of(chat)
+        thinking = setting(chat, "thinking")
+        budget = thinking.get("budget_tokens", 0) if isinstance(thinking, dict) else 0
+        window = setting(chat, "num_ctx") or (chat.profile or {}).get("max_input_tokens")
         return _kind_for(chat)(
             name=name,
             chat=chat,
+            arguments=bound.arguments,
+            config=bound.config,
             timeout=timeout,
             pricing=pricing,
-            window=(chat.profile or {}).get("max_input_tokens") or listed_window(name),
-            may_bill=pricing is not None or hasattr(chat, "openai_api_base"),
-            may_reason=bool(_REASONING.search(name)),
-            identity=settings_of(chat) if cached else None,
+            listing=listing,
+            window=window or listing.window,
+            thinking_budget=budget,
+            gives_way_on=bound.gives_way_on,
+            may_bill=pricing is not None or library_of(chat) is not None,
+            may_reason=bool(thinking or _REASONING.search(name)),
+            identity=settings_of(chat, bound.arguments) if cached else None,
         )
+
+
+def provider_of(choice: object) -> str | None:
+    provider, _, name = choice.partition(":") if isinstance(choice, str) else ("", "", "")
+    return provider if name and provider != "relay" else None
 
 
 def _kind_for(chat: BaseChatModel) -> type[ChatModel]:
@@ -86,54 +108,3 @@ def _kind_for(chat: BaseChatModel) -> type[ChatModel]:
 
         return OpenAIModel
     return ChatModel
-
-
-def _name_of(chat: BaseChatModel) -> str:
-    names = (getattr(chat, field, None) for field in ("model_name", "model", "model_id"))
-    return next((name for name in names if name and isinstance(name, str)), type(chat).__name__)
-
-
-def _advice(choice: str) -> str:
-    kind, _, name = choice.partition(":")
-    guess = nearest(kind, ["offline", "openai", "relay"])
-    if guess == "offline":
-        return "did you mean 'offline'?"
-    if guess and name:
-        return f"did you mean '{guess}:{name}'?"
-    if not name and pricing_for(choice, {}):
-        return f"did you mean 'openai:{choice}'?"
-    return "use offline, openai:NAME or relay:DIR"
-
-
-def _openai(name: str, base_url: str | None) -> BaseChatModel:
-    url = base_url or os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_BASE") or ""
-    url, key = url.strip(), os.environ.get("OPENAI_API_KEY", "").strip()
-    if url and not _is_web_address(url):
-        raise InputError("the base URL must look like http://HOST:PORT/v1")
-    if not key and not url:
-        raise InputError(
-            f"openai:{name} needs a key: set OPENAI_API_KEY, or give the base URL of a local server"
-        )
-    if not (key.isascii() and key.isprintable()):
-        raise InputError("OPENAI_API_KEY holds a line break or a character that is not ASCII")
-
-    from langchain_openai import ChatOpenAI  # slow to import, and the offline player needs none
-    from pydantic import SecretStr
-
-    address, _, query = url.partition("?")  # the SDK would put its paths after the query
-    return ChatOpenAI(
-        model=name,
-        base_url=address or None,
-        default_query=dict(parse_qsl(query)) or None,
-        api_key=SecretStr(key or "no-key"),
-        use_responses_api=False if url else None,  # few compatible servers offer it
-    )
-
-
-def _is_web_address(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        is_web = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False
-    return is_web and url.isprintable()

@@ -2,11 +2,13 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+from uuid import uuid4
 
 import openai
+from langchain_core.messages import AIMessage, BaseMessage
 from langchain_openai.chat_models.base import BaseChatOpenAI
 
 from planner_exec.core.redaction import keep_secret, redact_log
@@ -14,7 +16,8 @@ from planner_exec.models.base import Prompt, Question
 from planner_exec.models.chat import ChatModel
 from planner_exec.models.credentials import keep_secrets_in
 from planner_exec.models.faults import NotAReply
-from planner_exec.models.mending import Json, mended_completion, mended_response
+from planner_exec.models.mending import Json, mended_completion, mended_response, signatures_in
+from planner_exec.models.prompt_cache import NEWER_OPENAI
 
 _CAP_NAMES = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 # A stream may end without its usage, and several choices would multiply the cap.
@@ -29,11 +32,22 @@ _LOGS = ("openai._base_client", "httpx", "httpx2", "httpcore.http11", "httpcore2
 @dataclass(kw_only=True, eq=False, repr=False)
 class OpenAIModel(ChatModel):
     chat: BaseChatOpenAI
+    _cache_key: str = field(default_factory=lambda: uuid4().hex)
+    _to_return: list[Json] = field(default_factory=list)
+    """For each message of the request under way, its signatures."""
+    _received: Json = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         keep_secrets_in(str(self.chat.root_async_client.base_url))
         for name in _LOGS:
             redact_log(name)
+
+    async def _reply(self, question: Question, history: list[BaseMessage]) -> AIMessage:
+        self._to_return = [message.additional_kwargs.get("signatures", {}) for message in history]
+        reply = await super()._reply(question, history)
+        if self._received:
+            reply.additional_kwargs["signatures"] = self._received
+        return reply
 
     def _prepared(self, question: Question) -> BaseChatOpenAI:
         """A copy for one request. What `extra_body` holds reaches the server as it is."""
@@ -45,6 +59,8 @@ class OpenAIModel(ChatModel):
             for name in _UNMETERED:
                 given.pop(name, None)
         cap = min(cap for cap in caps if isinstance(cap, int) and cap > 0)
+        if NEWER_OPENAI.match(chat.model_name or "") and "prompt_cache_key" not in options:
+            body.setdefault("prompt_cache_key", self._cache_key)  # without one, hits are by luck
         held_to = None if prompt.schema is None else _format(prompt.schema)
         uses_responses = _uses_responses(chat, prompt)
         if uses_responses:
@@ -90,11 +106,16 @@ class OpenAIModel(ChatModel):
         post = client.post
 
         async def post_and_mend(path: str, **options: Any) -> Any:
+            messages = options.get("body", {}).get("messages", ())
+            for message, signatures in zip(messages, self._to_return, strict=False):
+                _sign(message, signatures)
             try:
                 raw = await post(path, **options)
             finally:
                 keep_secret(client.api_key)  # a key that a function gives is known only now
-            raw.http_response = _mended(raw.http_response, path)
+            body = _mended(raw.http_response, path)
+            self._received = signatures_in(body) if "choices" in body else {}
+            raw.http_response = _with_body(raw.http_response, body)
             return raw
 
         # No hook will do: the SDK's callbacks see no body, and `http_client=` would replace the
@@ -107,12 +128,18 @@ def _uses_responses(chat: BaseChatOpenAI, prompt: Prompt) -> bool:
     """LangChain fills in `use_responses_api`, except where its choice depends on the request."""
     if chat.use_responses_api is not None:
         return chat.use_responses_api
-    if prompt.tools and (chat.model_name or "").lower().startswith("gpt-6"):
+    if prompt.tools and NEWER_OPENAI.match(chat.model_name or ""):
         return True
     return any(name in chat.model_kwargs for name in _RESPONSES_ONLY)
 
 
-def _mended(response: Any, path: str) -> Any:
+def _sign(message: Json, signatures: Json) -> None:
+    message.update({key: value for key, value in signatures.items() if key != "calls"})
+    for call, fields in zip(message.get("tool_calls", ()), signatures.get("calls", ()), strict=False):
+        call.update(fields)
+
+
+def _mended(response: Any, path: str) -> Json:
     try:
         body = json.loads(response.text.removeprefix("\ufeff"))
     except (ValueError, RecursionError):
@@ -121,11 +148,15 @@ def _mended(response: Any, path: str) -> Any:
     mended = mend(body) if isinstance(body, dict) else None
     if mended is None:
         raise NotAReply(body, response)
+    return mended
+
+
+def _with_body(response: Any, body: Json) -> Any:
     headers = [pair for pair in response.headers.raw if not pair[0].lower().startswith(b"content-")]
     return type(response)(
         response.status_code,
         headers=[*headers, (b"Content-Type", b"application/json")],
-        content=json.dumps(mended),
+        content=json.dumps(body),
         request=response.request,
     )
 

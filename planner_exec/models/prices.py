@@ -1,18 +1,19 @@
 """Dollars from tokens."""
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
 
 from planner_exec.core.errors import InputError
 from planner_exec.core.usage import Usage
 
 Pricing = Callable[[Usage], float]
 
-SHORTEST_CACHED = 1024
-"""Providers cache no shorter prompt."""
-
+LOCAL = "local"
 _PLAIN_UP_TO = 100_000
 HOW_TO_PRICE = "give one with --price NAME=INPUT,OUTPUT or prices={NAME: Price(...)}"
 
@@ -38,53 +39,93 @@ class Price:
         return (dollars + usage.cached_tokens * read + usage.cache_write_tokens * write) / 1e6
 
 
-def pricing_for(model: str, own: Mapping[str, Price]) -> Pricing | None:
-    """The user's own price, else the one in genai-prices' bundled data."""
-    name = model.removeprefix("openai:")
-    return own.get(model) or own.get(name) or _listed(name.removeprefix("openai/"))
+@dataclass(frozen=True)
+class Listing:
+    """A model in genai-prices' bundled data, and the terms on which it is used."""
+
+    name: str
+    provider: str | None = None
+    """None where it is not known, so that the name alone decides."""
+    tier: str | None = None
+    hour_share: float = 0.0
+    """Of cache writes, those that are kept for an hour, at a higher price."""
+
+    @classmethod
+    def named(cls, model: str) -> "Listing":
+        provider, _, name = model.partition(":")
+        if name and re.fullmatch("[a-z_]{3,}", provider):
+            return cls(name, {"openai": None, "ollama": LOCAL}.get(provider, provider))
+        return cls(model)
+
+    def __call__(self, usage: Usage) -> float:
+        pricing = _listed(self)
+        assert pricing
+        return pricing(usage)
+
+    @property
+    def window(self) -> int | None:
+        entry = _entry(self)
+        return entry and entry.model.context_window
 
 
-def required_pricing(model: str, own: Mapping[str, Price]) -> Pricing:
-    pricing = pricing_for(model, own)
+def pricing_for(
+    model: str, own: Mapping[str, Price], listing: Listing | None = None
+) -> Pricing | None:
+    """The user's own price, else the listed one."""
+    listing = listing or Listing.named(model)
+    return own.get(model) or own.get(listing.name) or (listing if _listed(listing) else None)
+
+
+def required_pricing(
+    model: str, own: Mapping[str, Price], listing: Listing | None = None
+) -> Pricing:
+    pricing = pricing_for(model, own, listing)
     if pricing is None:
         raise InputError(f"{model} has no known price; {HOW_TO_PRICE}")
     return pricing
 
 
-@cache
-def listed_window(model: str) -> int | None:
+def provider_at(url: str) -> str | None:
+    from genai_prices.data_snapshot import get_snapshot
+
+    return next((p.id for p in get_snapshot().providers if re.match(p.api_pattern, url)), None)
+
+
+@lru_cache(maxsize=256)
+def _entry(listing: Listing) -> Any:
     import genai_prices
 
-    name = model.removeprefix("openai:").removeprefix("openai/")
-    try:
-        return genai_prices.calc_price(genai_prices.Usage(), name).model.context_window
-    except LookupError:
+    name = listing.name
+    # A gateway that is not listed mostly charges what the model's maker, or OpenRouter, does.
+    guesses = [(name.removeprefix("openai/"), None), *[(name, "openrouter")] * ("/" in name)]
+    for model, provider in [(name, listing.provider)] if listing.provider else guesses:
+        with suppress(LookupError):
+            return genai_prices.calc_price(genai_prices.Usage(), model, provider_id=provider)
+    return None
+
+
+@lru_cache(maxsize=256)
+def _listed(listing: Listing) -> Pricing | None:
+    if listing.provider == LOCAL:
+        return Price(0, 0)
+    if (entry := _entry(listing)) is None:
         return None
-
-
-@cache
-def _listed(name: str) -> Pricing | None:
     import genai_prices
 
-    def calculation(usage: Usage) -> genai_prices.types.PriceCalculation:
+    def dollars(usage: Usage) -> float:
         tokens = genai_prices.Usage(
             input_tokens=usage.input_tokens,
             cache_read_tokens=usage.cached_tokens,
             cache_write_tokens=usage.cache_write_tokens,
+            cache_write_1h_tokens=round(usage.cache_write_tokens * listing.hour_share),
             output_tokens=usage.output_tokens,
         )
-        return genai_prices.calc_price(tokens, name)
+        terms = {"service_tier": listing.tier} if listing.tier else None
+        return float(entry.model.calc_price(tokens, entry.provider, price_context=terms).total_price)
 
-    def dollars(usage: Usage) -> float:
-        return float(calculation(usage).total_price)
-
-    try:
-        sample = calculation(Usage(input_tokens=1000, output_tokens=1000))
-    except LookupError:
+    if not dollars(Usage(input_tokens=1000, output_tokens=1000)):
         return None
-    if not sample.total_price:
-        return None
-    varies_with_time = isinstance(sample.model.prices, list)
+    varies_with_time = isinstance(entry.model.prices, list)
     return dollars if varies_with_time else _hastened(dollars)
 
 

@@ -28,7 +28,11 @@ def judged(reply: AIMessage, message: Message, cap: int) -> Answer:
     finishes = {str(reply.response_metadata.get(key)).lower() for key in _FINISH_FIELDS}
     refused = bool(finishes & _REFUSED) or any(_refusals(reply))
     cut_off = bool(finishes & _CUT_OFF) and not refused
-    return Answer(message, _usage(reply, message, cap), cut_off, refused)
+    tier = reply.response_metadata.get("service_tier")
+    written = _details(reply)
+    hour, short = (written.get(f"ephemeral_{ttl}_input_tokens") or 0 for ttl in ("1h", "5m"))
+    hour_share = hour / (hour + short) if hour + short else None
+    return Answer(message, _usage(reply, message, cap), cut_off, refused, tier, hour_share)
 
 
 def from_native(reply: AIMessage, turn: int = 0) -> Message:
@@ -72,28 +76,25 @@ def _usage(reply: AIMessage, message: Message, cap: int) -> Usage | None:
     if not reported:
         return None
     sent, received = reported["input_tokens"], reported["output_tokens"]
-    # Some providers count reasoning in the total alone, and bill it as output.
-    if received < reported["total_tokens"] - sent <= cap:
-        received = reported["total_tokens"] - sent
+
+    def detail(*names: str) -> int:
+        # Service tiers prefix the names, as in flex_cache_read.
+        return max(0, sum(n or 0 for key, n in _details(reply).items() if key.endswith(names)))
+
+    # Some providers count reasoning apart from the output, or in the total alone, and bill it.
+    hidden, reasoning = reported["total_tokens"] - sent - received, detail("reasoning")
+    if reasoning > received or 0 < hidden == reasoning:
+        received += reasoning
+    elif 0 < hidden <= cap - received:
+        received, reasoning = received + hidden, reasoning or hidden
     is_empty = not (str(reply.text) or message.calls)
     if not (0 < sent < _MOST_TOKENS and (0 if is_empty else 1) <= received < _MOST_TOKENS):
         return None
-    details: dict[str, Any] = {
-        **reported.get("input_token_details", {}),
-        **reported.get("output_token_details", {}),
-    }
+    cached = min(detail("cache_read"), sent)
+    written = detail("cache_creation", "ephemeral_5m_input_tokens", "ephemeral_1h_input_tokens")
+    return Usage(sent, cached, min(written, sent - cached), received, reasoning)
 
-    def detail(name: str, most: int) -> int:
-        # Service tiers prefix the names, as in flex_cache_read.
-        count = sum(value or 0 for key, value in details.items() if key.endswith(name))
-        return max(0, min(count, most))
 
-    cached = detail("cache_read", sent)
-    hidden = received - reported["output_tokens"]
-    return Usage(
-        input_tokens=sent,
-        cached_tokens=cached,
-        cache_write_tokens=detail("cache_creation", sent - cached),
-        output_tokens=received,
-        reasoning_tokens=detail("reasoning", received) or hidden,
-    )
+def _details(reply: AIMessage) -> dict[str, Any]:
+    reported: Any = reply.usage_metadata or {}
+    return {**reported.get("input_token_details", {}), **reported.get("output_token_details", {})}

@@ -28,10 +28,10 @@ class Encoder:
         if isinstance(event, Step | Result):
             fields |= _storable(event.action, event.outcome)
         if isinstance(event, Request):
-            fields["messages"] = _spans(self._id("message", m, vars(m)) for m in event.messages)
+            fields["messages"] = _spans(self._id("message", m, _fields(m)) for m in event.messages)
             fields["tools"] = self._id("tools", event.tools, {"tools": event.tools})
         elif isinstance(event, Reply):
-            fields["message"] = self._id("message", event.message, vars(event.message))
+            fields["message"] = self._id("message", event.message, _fields(event.message))
         definitions, self._definitions = self._definitions, []
         yield from definitions
         yield encoded({"type": type(event).__name__.lower(), **fields})
@@ -43,6 +43,10 @@ class Encoder:
             self._next_id[kind] += 1
             self._definitions.append(encoded({"type": kind, "id": number, **fields}))
         return number
+
+
+def _fields(message: Message) -> dict[str, Any]:
+    return {name: value for name, value in vars(message).items() if value or name != "signed"}
 
 
 def encoded(value: object) -> str:

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from planner_exec.agent.settings import Settings
 from planner_exec.core.usage import Usage
 from planner_exec.models.base import Model
-from planner_exec.models.prices import SHORTEST_CACHED, Price, Pricing
+from planner_exec.models.prices import Price, Pricing
+from planner_exec.models.prompt_cache import cache_rule
 from planner_exec.trace.events import MEMORY
 
 QUOTED_TOKENS = 1000
@@ -51,6 +52,7 @@ class Schedule:
     def __init__(self, settings: Settings, models: Mapping[str, Model]) -> None:
         main, distiller = models["main"], models.get(MEMORY, models["main"])
         self._rates = Rates.of(main.pricing or _TYPICAL)
+        self._shortest_cached = cache_rule(main.name).shortest
         has_cache = self._rates.cached < self._rates.input
         objective = settings.objective or ("cost" if main.pricing else "tokens")
         self.keeps_journal = objective == "cost" and has_cache
@@ -87,10 +89,10 @@ class Schedule:
 
     def _cost(self, now: Sizes, kept: float) -> float:
         rates, call, after = self._rates, self._call_rates, now.fixed + kept
-        cost = rates.write * max(after, SHORTEST_CACHED)
+        cost = rates.write * max(after, self._shortest_cached)
         # A prompt that is too short to be cached is paid for in full until it has grown.
-        uncached_turns = max(0, SHORTEST_CACHED - after) / max(1, now.journal / now.turns)
-        cost += uncached_turns * rates.input * (after + SHORTEST_CACHED) / 2
+        uncached_turns = max(0, self._shortest_cached - after) / max(1, now.journal / now.turns)
+        cost += uncached_turns * rates.input * (after + self._shortest_cached) / 2
         if self.distiller == "model":
             cost += call.cached * (now.fixed + now.journal) + call.write * _REQUEST_TOKENS
             cost += call.output * (self._reply_tokens or kept)

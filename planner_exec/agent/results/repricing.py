@@ -11,12 +11,10 @@ from planner_exec.core.notation import listed, observation
 from planner_exec.core.scene.news import labelled
 from planner_exec.core.usage import Usage
 from planner_exec.models import tokens
-from planner_exec.models.prices import SHORTEST_CACHED, Pricing
+from planner_exec.models.prices import Listing, Pricing
+from planner_exec.models.prompt_cache import breakpoints, cache_rule
 from planner_exec.trace.encoding import as_json
 from planner_exec.trace.events import Event, Reply, Request, Step
-
-# OpenAI's documented prompt cache, taken as the model of every provider's.
-_CACHE_STEP = 128
 
 
 @dataclass(frozen=True)
@@ -24,6 +22,8 @@ class Turn:
     usage: Usage
     repeated: int
     """How many tokens at the start of the prompt the provider has seen before."""
+    unmarked: int = 0
+    """Those of them that come after the last breakpoint that the prompts share."""
 
 
 def recorded_turns(events: Iterable[Event]) -> Iterator[Turn]:
@@ -33,10 +33,10 @@ def recorded_turns(events: Iterable[Event]) -> Iterator[Turn]:
             request = event
         elif isinstance(event, Reply):
             earlier = (before for before in latest.values() if before.model == request.model)
-            shared = max((_shared_tokens(before, request) for before in earlier), default=0)
+            shared, marked = max((_shared_tokens(b, request) for b in earlier), default=(0, 0))
             # Providers count in their own ways, so the share carries over and not the number.
-            share = shared / tokens.count_request(request.messages, request.tools)
-            yield Turn(event.usage, round(share * event.usage.input_tokens))
+            scale = event.usage.input_tokens / tokens.count_request(request.messages, request.tools)
+            yield Turn(event.usage, round(shared * scale), round((shared - marked) * scale))
             latest[request.model, request.role] = request
 
 
@@ -57,12 +57,12 @@ def shadow_turns(view: View, steps: Sequence[Step]) -> Iterator[Turn]:
 def priced(
     turns: Iterable[Turn], pricing: Pricing | None, *, cache: bool, reasoning: int | None = None
 ) -> Usage:
-    total = Usage()
+    total, rule = Usage(), cache_rule(pricing.name if isinstance(pricing, Listing) else "")
     for turn in turns:
         usage = turn.usage
-        cacheable = cache and usage.input_tokens >= SHORTEST_CACHED
-        read = turn.repeated // _CACHE_STEP * _CACHE_STEP if cacheable else 0
-        read = read if read >= SHORTEST_CACHED else 0
+        cacheable = cache and usage.input_tokens >= rule.shortest
+        read = turn.repeated - (turn.unmarked if rule.marker else 0)
+        read = read // rule.step * rule.step if cacheable and read >= rule.shortest else 0
         thought = usage.reasoning_tokens if reasoning is None else reasoning
         usage = replace(
             usage,
@@ -75,16 +75,18 @@ def priced(
     return total
 
 
-def _shared_tokens(earlier: Request, later: Request) -> int:
+def _shared_tokens(earlier: Request, later: Request) -> tuple[int, int]:
+    """In all, and up to a breakpoint that the earlier request wrote."""
     if earlier.tools != later.tools:
-        return 0
-    shared = tokens.count_tools(later.tools)
-    for old, new in zip(earlier.messages, later.messages, strict=False):
+        return 0, 0
+    shared, marked, marks = tokens.count_tools(later.tools), 0, breakpoints(earlier.messages)
+    for at, (old, new) in enumerate(zip(earlier.messages, later.messages, strict=False)):
         if old != new:
             same = takewhile(lambda pair: pair[0] == pair[1], zip(old.text, new.text, strict=False))
-            return shared + tokens.count("".join(character for character, _ in same))
+            return shared + tokens.count("".join(character for character, _ in same)), marked
         shared += tokens.count_message(new)
-    return shared
+        marked = shared if at in marks else marked
+    return shared, marked
 
 
 def _as_call(action: Action, view: View) -> ToolCall:

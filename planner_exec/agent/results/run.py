@@ -12,7 +12,7 @@ from planner_exec.agent.results.sharing import shared
 from planner_exec.agent.results.totals import Totals
 from planner_exec.core.errors import InputError
 from planner_exec.core.usage import Usage
-from planner_exec.models.prices import Price, pricing_for, required_pricing
+from planner_exec.models.prices import Listing, Price, pricing_for, required_pricing
 from planner_exec.trace.events import UNFINISHED, Assist, End, Event, Fact, HandOff, Start, Step
 from planner_exec.trace.reading import read_trace
 
@@ -86,7 +86,7 @@ class Run:
         if self.strategy != "planner" or (view := self._start.view).lone_gimmick:
             return None
         turns = shadow_turns(view, self.steps)
-        return priced(turns, pricing_for(self.model, self._prices), cache=True)
+        return priced(turns, pricing_for(self.model, self._prices, self._listing), cache=True)
 
     def reprice(
         self, model: str | Price, *, cache: bool = True, reasoning_tokens: int | None = None
@@ -95,7 +95,8 @@ class Run:
 
         `reasoning_tokens` assumes that many hidden tokens a turn, in place of those recorded.
         """
-        pricing = model if isinstance(model, Price) else required_pricing(model, self._prices)
+        own = self._listing if model == self.model else None
+        pricing = model if isinstance(model, Price) else required_pricing(model, self._prices, own)
         if reasoning_tokens is not None and reasoning_tokens < 0:
             raise InputError(f"reasoning tokens must be 0 or more, not {reasoning_tokens}")
         return priced(self._turns, pricing, cache=cache, reasoning=reasoning_tokens)
@@ -161,6 +162,11 @@ class Run:
     @cached_property
     def _turns(self) -> list[Turn]:
         return list(recorded_turns(self.events))
+
+    @property
+    def _listing(self) -> Listing | None:
+        recorded = self._start.settings.get("listing")
+        return Listing(**recorded) if recorded else None
 
     @property
     def _prices(self) -> dict[str, Price]:
