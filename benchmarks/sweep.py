@@ -61,7 +61,7 @@ def timed(server: SlowServer, runs: int, workers: int, budget: Budget | None = N
             STRATEGIES,
             runs=runs // len(STRATEGIES),
             workers=workers,
-            model="openai:gpt-5-mini",
+            model="openai:gpt-5.4-mini",
             base_url=server.url,
             budget=budget,
             cache=Path(scratch, "cache"),

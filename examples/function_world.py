@@ -1,6 +1,6 @@
 """A world made of plain functions, played by the same graph as an escape stage.
 
-python examples/function_world.py openai:gpt-5-mini
+python examples/function_world.py openai:gpt-6-luna
 """
 
 import inspect
@@ -64,5 +64,5 @@ class Shop(Environment):
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:
-        sys.exit("usage: python examples/function_world.py MODEL, such as openai:gpt-5-mini")
+        sys.exit("usage: python examples/function_world.py MODEL, such as openai:gpt-6-luna")
     print(Agent(sys.argv[1]).run(Shop()))

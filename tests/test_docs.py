@@ -1,6 +1,8 @@
+import inspect
 import re
 
 import pytest
+from openai.types.shared import chat_model
 
 import planner_exec
 from support import ROOT
@@ -45,3 +47,12 @@ def test_the_manual_lists_exactly_the_public_names():
 def test_ci_runs_the_readmes_test_command():
     [command] = re.findall(r"^python3 .*pytest$", PAGES[0].read_text(), re.MULTILINE)
     assert command in (ROOT / ".ci" / "run").read_text().splitlines()
+
+
+def test_the_manual_names_no_model_that_openai_has_deprecated():
+    notice = inspect.getsource(chat_model).partition("Deprecated values:")[2]
+    deprecated = set(re.findall(r'"([\w.-]+)"', notice))
+    assert "gpt-5-mini" in deprecated
+    pages = [*PAGES, *ROOT.glob("examples/*.py"), *ROOT.glob("examples/*.ipynb")]
+    named = {(p.name, w) for p in pages for w in re.findall(r"\w+(?:[.-]\w+)*", p.read_text())}
+    assert {(page, word) for page, word in named if word in deprecated} == set()

@@ -37,6 +37,7 @@ class Caller:
             session.stop("no_progress", f"{progress.idle_turns} turns in a row tried nothing new")
         if "strong" in self.models and progress.fruitless_turns >= FRUITLESS_TURNS_TO_ESCALATE:
             model, role = self.models["strong"], f"strong {role}"
+        is_replayed = bool(session.trace.past)
         progress.begin_turn()
         session.stop_if_out_of_actions()
         try:
@@ -49,7 +50,7 @@ class Caller:
             session.diverged(divergence)
         else:
             self._count_refusal(reply)
-            self._count_silence(reply)
+            self._count_silence(None if is_replayed else reply)  # a resumed run tries again
             return reply
         return None
 
@@ -75,7 +76,7 @@ class Caller:
     def _count_silence(self, reply: Reply | None) -> None:
         is_silent = reply and reply.cut_off and not (reply.message.text or reply.message.calls)
         self._silences = self._silences + 1 if is_silent else 0
-        if self._silences >= _MOST_SILENCES and not self._session.trace.past:
+        if self._silences >= _MOST_SILENCES:
             self._session.stop(
                 "model_error",
                 f"{_MOST_SILENCES} replies in a row reached the output cap before saying anything; "

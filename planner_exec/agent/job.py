@@ -205,7 +205,8 @@ class Job:
             model=setup.model_names["main"],
             seed=self.seed,
             view=view,
-            settings={**asdict(setup.settings), "models": setup.model_names, "prices": prices} | listing,
+            settings={**asdict(setup.settings), "models": setup.model_names, "prices": prices}
+            | listing,
             world=self.world.definition(),
         )
 

@@ -16,7 +16,7 @@ from planner_exec.core.errors import InputError
 from planner_exec.core.text import printable
 from planner_exec.core.usage import Usage
 from planner_exec.evaluation.table import table
-from planner_exec.models.prices import Price, pricing_for
+from planner_exec.models.prices import Listing, Price, pricing_for
 from planner_exec.trace.events import Start
 from planner_exec.trace.resuming.finding import run_name
 
@@ -76,10 +76,10 @@ class Comparison:
             model = None if own else REFERENCE_MODEL
         elif model is None and not prices and cache and reasoning_tokens is None:
             return self
-        usages = []
+        usages, own_prices = [], prices or {}
         for run in self.runs:
             name = model or run.model
-            price = (prices or {}).get(name.removeprefix("openai:"), name)
+            price = own_prices.get(name) or own_prices.get(Listing.named(name).name) or name
             usages.append(run.reprice(price, cache=cache, reasoning_tokens=reasoning_tokens))
         basis = f"Cost is repriced at {model or 'each player'}'s rates, "
         basis += "with a prompt cache" if cache else "with no prompt cache"

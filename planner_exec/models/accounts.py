@@ -37,7 +37,9 @@ class Account:
             return LimitReached("max_cost", f"another turn could pass ${self.most_dollars:g}")
         return None
 
-    def affordable(self, worst_case: Callable[[int], Usage], output: int, thinking: int = 0) -> Usage:
+    def affordable(
+        self, worst_case: Callable[[int], Usage], output: int, thinking: int = 0
+    ) -> Usage:
         """The request with the longest reply, up to `output`, that can still be paid for."""
         if not self.refusal(whole := worst_case(output)):
             return whole

@@ -129,7 +129,9 @@ def settings_of(chat: BaseChatModel, arguments: Mapping[str, Any]) -> dict[str, 
     fields = {
         name: getattr(chat, name) for name in type(chat).model_fields if name not in _TRANSPORT
     }
-    as_json = json.dumps({**fields, **arguments}, default=lambda value: type(value).__name__, skipkeys=True)
+    as_json = json.dumps(
+        {**fields, **arguments}, default=lambda value: type(value).__name__, skipkeys=True
+    )
     return {"class": type(chat).__qualname__, **json.loads(as_json)}
 
 

@@ -37,7 +37,7 @@ _LASTING = (
         "insufficient_quota|billing_hard_limit_reached|credit balance is too low",
     ),
     (
-        "the API key was rejected; check the provider's variable, such as OPENAI_API_KEY",
+        "the API key was rejected; check it in the provider's variable, such as OPENAI_API_KEY",
         (401,),
         "invalid_api_key|API_KEY_INVALID|AuthenticationError",
     ),
@@ -52,7 +52,9 @@ _LASTING = (
         "model_not_found|ModelNotFoundError",
     ),
 )
-_NEVER_CONNECTED = re.compile(r"\b(ConnectError|ConnectTimeout|PoolTimeout|ConnectionRefusedError|ClientConnectorError)")
+_NEVER_CONNECTED = re.compile(
+    r"\b(ConnectError|ConnectTimeout|PoolTimeout|ConnectionRefusedError|ClientConnectorError)"
+)
 _NEVER_SENT = re.compile(r"\b(LocalProtocolError|UnicodeEncodeError)")
 _BROKEN_OFF = re.compile("Connection|NetworkError|ProtocolError|IncompleteRead|JSONDecodeError")
 

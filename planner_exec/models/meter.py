@@ -116,14 +116,10 @@ class Meter:
     async def _live(self, first: Model, role: str, prompt: Prompt, key: str) -> Reply:
         allowances: list[int] = []  # of the faults so far; each kind is counted by itself
         while True:
-            for model in (first, *first.fallbacks):
-                own_key = key if model is first or not key else self._keys.next(model.identity, prompt)
-                result = await self._within_budget(model, role, prompt, own_key)
-                if isinstance(result, Reply):
-                    self._bounds(model).learn(prompt, result.usage)
-                    return result
-                if not issubclass(result.kind, model.gives_way_on):
-                    break
+            model, result = await self._with_fallbacks(first, role, prompt, key)
+            if isinstance(result, Reply):
+                self._bounds(model).learn(prompt, result.usage)
+                return result
             if result.overflowed:
                 raise LimitReached("context_overflow", result.cause)
             if model.free or allowances.count(result.retries) >= result.retries:
@@ -132,6 +128,17 @@ class Meter:
             pause = FIRST_PAUSE * 2 ** min(len(allowances), 4) * random.uniform(0.5, 1)
             await asyncio.sleep(max(pause, result.retry_after))
             allowances.append(result.retries)
+
+    async def _with_fallbacks(
+        self, model: Model, role: str, prompt: Prompt, key: str
+    ) -> tuple[Model, Reply | Diagnosis]:
+        result = await self._within_budget(model, role, prompt, key)
+        for fallback in model.fallbacks:
+            if isinstance(result, Reply) or not issubclass(result.kind, model.gives_way_on):
+                break
+            model, key = fallback, key and self._keys.next(fallback.identity, prompt)
+            result = await self._within_budget(model, role, prompt, key)
+        return model, result
 
     async def _within_budget(
         self, model: Model, role: str, prompt: Prompt, key: str

@@ -135,7 +135,9 @@ def _uses_responses(chat: BaseChatOpenAI, prompt: Prompt) -> bool:
 
 def _sign(message: Json, signatures: Json) -> None:
     message.update({key: value for key, value in signatures.items() if key != "calls"})
-    for call, fields in zip(message.get("tool_calls", ()), signatures.get("calls", ()), strict=False):
+    for call, fields in zip(
+        message.get("tool_calls", ()), signatures.get("calls", ()), strict=False
+    ):
         call.update(fields)
 
 

@@ -3,8 +3,8 @@
 import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -65,7 +65,7 @@ class Listing:
     @property
     def window(self) -> int | None:
         entry = _entry(self)
-        return entry and entry.model.context_window
+        return entry.model.context_window if entry else None
 
 
 def pricing_for(
@@ -121,7 +121,9 @@ def _listed(listing: Listing) -> Pricing | None:
             output_tokens=usage.output_tokens,
         )
         terms = {"service_tier": listing.tier} if listing.tier else None
-        return float(entry.model.calc_price(tokens, entry.provider, price_context=terms).total_price)
+        return float(
+            entry.model.calc_price(tokens, entry.provider, price_context=terms).total_price
+        )
 
     if not dollars(Usage(input_tokens=1000, output_tokens=1000)):
         return None

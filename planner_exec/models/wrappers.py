@@ -28,7 +28,10 @@ def unwrapped(outer: Bound) -> Iterator[Bound]:
         case BaseChatModel():
             yield _with_fields_set(outer)
         case RunnableBindingBase(bound=inner, kwargs=arguments, config=config):
-            arguments, config = {**arguments, **outer.arguments}, merge_configs(config, outer.config)
+            arguments, config = (
+                {**arguments, **outer.arguments},
+                merge_configs(config, outer.config),
+            )
             yield from unwrapped(replace(outer, chat=inner, arguments=arguments, config=config))
         case RunnableWithFallbacks(exceptions_to_handle=errors) as chain:
             for inner in chain.runnables:

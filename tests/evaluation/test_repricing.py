@@ -68,7 +68,7 @@ def test_report_rebuilds_the_table_and_chart_from_traces(cli):
     Path("runs/tokens.svg").unlink()
     assert cli("report", "runs", "--json").json == bench.json
     assert Path("runs/tokens.svg").exists()
-    assert "repriced at gpt-5's rates" in Comparison.load("runs").reprice().notes()[-1]
+    assert "repriced at gpt-6.2-sol's rates" in Comparison.load("runs").reprice().notes()[-1]
 
 
 def test_report_takes_a_users_price(cli):

@@ -131,7 +131,7 @@ def test_details_are_held_within_their_totals_and_hidden_reasoning_is_counted(se
     usages = [counts | details, counts | {"total_tokens": 45}, counts | {"total_tokens": 9999}]
     server.faults = [mishaps.altered(usage=usage) for usage in usages]
     assert [ask(model).usage for _ in usages] == [
-        Usage(10, 10, 0, 5, 5),
+        Usage(10, 10, 0, 104, 99),
         Usage(10, 0, 0, 35, 30),
         Usage(10, 0, 0, 5, 0),
     ]

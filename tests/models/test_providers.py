@@ -36,6 +36,7 @@ WAYS = {
 }
 VARIANTS = {
     "priority": (OpenAI, f"openai:{SOL}", {"service_tier": "priority"}),
+    "low effort": (OpenAI, f"openai:{SOL}", {"reasoning_effort": "low"}),
     "flex": (OpenAI, "openai:gpt-6-luna", {"service_tier": "flex"}),
     "an hour's cache": (Anthropic, f"anthropic:{CLAUDE}", {"model_options": HOUR}),
     "anthropic, streamed": (
@@ -188,6 +189,8 @@ def test_reasoning_that_fills_the_output_cap_stops_the_run(server):
     run = Agent("openai:gpt-5.4", base_url=server.url).run("lab")
     assert (run.stop_reason, run.turns) == ("model_error", 2)
     assert "--max-output-tokens" in run.stop_detail
+    server.faults.clear()
+    assert Agent("openai:gpt-5.4", base_url=server.url).run("lab", resume=True).won
 
 
 def test_the_output_cap_must_pass_a_thinking_budget():
@@ -213,7 +216,9 @@ def test_the_output_cap_must_pass_a_thinking_budget():
     ],
 )
 def test_other_servers_forms_of_usage(server, usage, expected):
-    server.faults = [mishaps.altered(usage={"prompt_tokens": 1000, "completion_tokens": 10} | usage)]
+    server.faults = [
+        mishaps.altered(usage={"prompt_tokens": 1000, "completion_tokens": 10} | usage)
+    ]
     run = Agent("openai:smol", base_url=server.url, budget=Budget(turns=1)).run("lab")
     assert astuple(run.usage)[1:5] == expected
 

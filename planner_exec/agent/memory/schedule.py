@@ -18,7 +18,7 @@ from planner_exec.trace.events import MEMORY
 
 QUOTED_TOKENS = 1000
 
-# For a run that is to minimise a cost that is not known. Only the ratios count.
+# For a cost that is not known, or a local model's time. Only the ratios count.
 _TYPICAL = Price(input=1, output=5, cached=0.05, cache_write=1.25)
 _TYPICAL_WINDOW = 128_000
 _LONGEST_NOTE = 150
@@ -51,10 +51,11 @@ class Sizes(NamedTuple):
 class Schedule:
     def __init__(self, settings: Settings, models: Mapping[str, Model]) -> None:
         main, distiller = models["main"], models.get(MEMORY, models["main"])
-        self._rates = Rates.of(main.pricing or _TYPICAL)
+        paid = main.pricing if main.pricing and any(Rates.of(main.pricing)) else None
+        self._rates = Rates.of(paid or _TYPICAL)
         self._shortest_cached = cache_rule(main.name).shortest
         has_cache = self._rates.cached < self._rates.input
-        objective = settings.objective or ("cost" if main.pricing else "tokens")
+        objective = settings.objective or ("cost" if paid else "tokens")
         self.keeps_journal = objective == "cost" and has_cache
         self.distiller = settings.memory or ("model" if self.keeps_journal else "extractive")
         self.is_citing = self.keeps_journal or settings.reasons or self.distiller == "inline"
