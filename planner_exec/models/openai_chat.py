@@ -18,6 +18,7 @@ from planner_exec.models.credentials import keep_secrets_in
 from planner_exec.models.faults import NotAReply
 from planner_exec.models.mending import Json, mended_completion, mended_response, signatures_in
 from planner_exec.models.prompt_cache import NEWER_OPENAI
+from planner_exec.models.streams import joined
 
 _CAP_NAMES = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 # A stream may end without its usage, and several choices would multiply the cap.
@@ -142,9 +143,10 @@ def _sign(message: Json, signatures: Json) -> None:
 
 
 def _mended(response: Any, path: str) -> Json:
+    read = joined if "event-stream" in response.headers.get("content-type", "") else json.loads
     try:
-        body = json.loads(response.text.removeprefix("\ufeff"))
-    except (ValueError, RecursionError):
+        body = read(response.text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError, LookupError, AttributeError, TypeError):
         body = response.text
     mend = mended_response if path.endswith("/responses") else mended_completion
     mended = mend(body) if isinstance(body, dict) else None

@@ -223,6 +223,35 @@ def test_other_servers_forms_of_usage(server, usage, expected):
     assert astuple(run.usage)[1:5] == expected
 
 
+def streaming(*events):
+    text = "".join(f"data: {json.dumps(event)}\r\n\r\n" for event in events) + "data: [DONE]\n\n"
+    return lambda handler: handler.send(200, text.encode(), kind="text/event-stream")
+
+
+def chunk(text, finish=None, **more):
+    choice = {"index": 0, "delta": {"content": text}, "finish_reason": finish, **more}
+    return {"id": "c", "object": "chat.completion.chunk", "model": "smol", "choices": [choice]}
+
+
+COUNTS = {"prompt_tokens": 1000, "completion_tokens": 10}
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        [chunk("_new()", "stop"), {"choices": [], "usage": COUNTS}],
+        [chunk("_new()", "stop") | {"x_groq": {"usage": COUNTS}}],
+        [chunk("_new()", "stop", usage=COUNTS)],
+        [chunk("_new()") | {"usage": COUNTS}, chunk("", "stop")],
+    ],
+)
+def test_a_stream_that_was_not_asked_for_is_read_unless_it_broke_off(server, ending):
+    opening = chunk("examine") | {"usage": COUNTS | {"completion_tokens": 2}}
+    server.faults = [streaming(chunk("examine(tank)")), streaming(opening, *ending)]
+    run = Agent("openai:smol", base_url=server.url, budget=Budget(turns=1)).run("lab")
+    assert (run.actions, run.usage.tokens, run.usage.counted_by) == (7, 1010, "provider")
+
+
 @pytest.mark.parametrize(
     ("name", "url", "dollars"),
     [
