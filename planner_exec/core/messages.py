@@ -6,6 +6,9 @@ from typing import Any, Literal
 
 from planner_exec.core.environment import Tool
 
+MASKED = "(omitted)"
+"""In place of an old result."""
+
 
 @dataclass(frozen=True)
 class ToolCall:

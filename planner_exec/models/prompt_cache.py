@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from planner_exec.core.messages import Message
+from planner_exec.core.messages import MASKED, Message
 
 SHORTEST_CACHED = 1024
 """In tokens, for most providers."""
@@ -43,6 +43,7 @@ def breakpoints(messages: Sequence[Message]) -> set[int]:
 
     Without the third, a provider that looks back only so far misses it after a long batch of calls.
     """
-    last = len(messages) - 1
+    # What follows a masked result will be masked in its turn, so it is not worth caching.
+    last = max((at for at, m in enumerate(messages) if m.text == MASKED), default=len(messages) - 1)
     replies = (at for at in range(last, 0, -1) if messages[at].role == "assistant")
     return {0, next(replies, 1) - 1, last}

@@ -99,6 +99,14 @@ def test_repricing_models_the_providers_cache(way, strategy):
     assert run.reprice(run.model).cost == pytest.approx(run.usage.cost, rel=0.08)
 
 
+@pytest.mark.parametrize("way", ["responses", "anthropic"])
+def test_a_masked_history_is_cached_up_to_its_last_masked_result(way):
+    with serving(way) as server:
+        agent(server, way, strategy="masking", budget=Budget(turns=17)).run("museum")
+    before, last = (bill.cached for bill in server.bills[-2:])
+    assert (0 < before < last, server.rejected) == (True, [])
+
+
 def test_a_cap_holds_on_a_dearer_tier():
     with OpenAI() as server:
         run = agent(server, "priority", budget=Budget(cost=0.03)).run("museum")

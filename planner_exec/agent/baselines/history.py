@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from planner_exec.agent import prompts
 from planner_exec.agent.context import bare_variables, variables_text
 from planner_exec.agent.episode import Episode
-from planner_exec.core.messages import Message
+from planner_exec.core.messages import MASKED, Message
 from planner_exec.core.scene.state import exact_state
 from planner_exec.models.tokens import count_request
 
@@ -52,7 +52,7 @@ def masked(history: History, episode: Episode) -> History:
     cut = _start_of_last(RECENT_TURNS, history)
     if cut == _OPENING:
         return history
-    old = (replace(m, text="(omitted)") if m.role == "tool" else m for m in history[:cut])
+    old = (replace(m, text=MASKED) if m.role == "tool" else m for m in history[:cut])
     return [*old, *history[cut:], _state(episode)]
 
 
