@@ -28,7 +28,8 @@ from planner_exec.models.base import Model
 from planner_exec.models.cache import shared_cache
 from planner_exec.models.meter import Meter
 from planner_exec.models.naming import Access, ModelChoice
-from planner_exec.models.prices import HOW_TO_PRICE, Listing
+from planner_exec.models.prices import HOW_TO_PRICE, LOCAL, Listing
+from planner_exec.models.wrappers import Bound, unwrapped
 from planner_exec.trace.events import End, Event, Start
 from planner_exec.trace.naming import new_path
 from planner_exec.trace.resuming.finding import Traces, events_so_far, has_finished, run_names
@@ -73,7 +74,11 @@ class Setup:
     @cached_property
     def player(self) -> list[object]:
         """Besides the settings, what makes a run of it another run."""
-        sampling = [[getattr(c, name, None) for name in _SAMPLING] for c in self.choices.values()]
+        chats = (
+            c if isinstance(c, str) else next(unwrapped(Bound(c))).chat
+            for c in self.choices.values()
+        )
+        sampling = [[getattr(chat, name, None) for name in _SAMPLING] for chat in chats]
         policies = map(policy_digest, self.settings.specialists.values())
         options = [sorted(self.access.options.items())] if self.access.options else []
         return [self.model_names, sampling, [*policies], self.subject, *options]
@@ -99,6 +104,13 @@ class Setup:
     def capped(self) -> Self:
         """No limit on dollars can hold a hosted model that has no price, so one on tokens does."""
         models, budget = with_fallbacks(self.open_models(seed=0)), self.settings.budget
+        for model in models if budget.needs_prices else ():
+            if isinstance(model.pricing, Listing) and model.pricing.provider == LOCAL:
+                _log.warning(
+                    "%s is local, so no cost limit holds it; if it has a price, %s",
+                    model.name,
+                    HOW_TO_PRICE,
+                )
         unpriced = [model.name for model in models if model.may_bill and not model.pricing]
         if not unpriced:
             return self

@@ -21,7 +21,7 @@ from planner_exec.models.replies import from_native, judged, parsed_arguments, s
 
 # Providers' names for the output cap.
 _CAP_FIELDS = ("max_tokens", "max_output_tokens", "num_predict", "max_new_tokens")
-_METERED = {"max_retries": 0, "stream_usage": True}
+_METERED = {"max_retries": 0, "stream_usage": True, "n": 1}
 # By these, LangChain knows a reply as one that it can send back whole.
 _LABELS = ("model_provider", "model_name", "output_version", "id")
 # Fields that do not change a reply.
@@ -39,7 +39,7 @@ class ChatModel(Model):
         tools = question.prompt.tools
         native = await self._reply(question, self._history(question.prompt))
         answer = judged(native, from_native(native, question.turn), question.output_cap)
-        has_extras = native.additional_kwargs or not isinstance(native.content, str)
+        has_extras = any(native.additional_kwargs.values()) or not isinstance(native.content, str)
         if not (has_extras and _can_be_resent(native, answer, tools)):
             return answer
         # Calls must go back with the provider's signed reasoning, after a resume too.
@@ -50,8 +50,14 @@ class ChatModel(Model):
 
     async def _reply(self, question: Question, history: list[BaseMessage]) -> AIMessage:
         arguments = {**self.arguments, **self._holding_to(question.prompt.schema)}
-        chat = self._with_tools(self._prepared(question), question.prompt.tools)
-        return await chat.ainvoke(history, self.config, **arguments)
+        chat = self._prepared(question)
+        if "options" in arguments and (cap := getattr(chat, "num_predict", None)):
+            arguments["options"] = {
+                **arguments["options"],
+                "num_predict": cap,
+            }  # they hide the field
+        bound = self._with_tools(chat, question.prompt.tools)
+        return await bound.ainvoke(history, self.config, **arguments)
 
     def _history(self, prompt: Prompt) -> list[BaseMessage]:
         history = [self._to_native(message, prompt.tools) for message in prompt.messages]
@@ -67,7 +73,7 @@ class ChatModel(Model):
         if not (marker and _passes_markers(self.chat)):
             return {}
         own = setting(self.chat, "cache_control")  # one request cannot mix lifetimes freely
-        return {"cache_control": own} if own else marker
+        return {"cache_control": own} if isinstance(own, dict) else marker
 
     def _holding_to(self, schema: dict[str, Any] | None) -> dict[str, Any]:
         if schema is None:
@@ -80,16 +86,27 @@ class ChatModel(Model):
         return forms.get(library_of(self.chat), {})
 
     def _prepared(self, question: Question) -> BaseChatModel:
-        """With the output capped."""
-        fields, cap = type(self.chat).model_fields, question.output_cap
-        if name := next((name for name in _CAP_FIELDS if name in fields), None):
-            own_cap = getattr(self.chat, name) or 0
-            return self._metered.model_copy(update={name: own_cap if 0 < own_cap < cap else cap})
-        return self._metered
+        """With the output capped, wherever the user has put a cap of their own."""
+        chat, fields = self._metered, type(self.chat).model_fields
+        name = next((name for name in _CAP_FIELDS if name in fields), None)
+        if name is None:
+            return chat
+        caps = [question.output_cap, getattr(chat, name)]
+
+        def without_caps(given: Mapping[str, Any]) -> dict[str, Any]:
+            caps.extend(given.get(key) for key in _CAP_FIELDS)
+            inner = {k: without_caps(given[k]) for k in ("extra_body",) if given.get(k)}
+            return {key: value for key, value in given.items() if key not in _CAP_FIELDS} | inner
+
+        changes: dict[str, Any] = {}
+        if passed_on := getattr(chat, "model_kwargs", None):
+            changes["model_kwargs"] = without_caps(passed_on)
+        changes[name] = min(cap for cap in caps if isinstance(cap, int) and cap > 0)
+        return chat.model_copy(update=changes)
 
     @cached_property
     def _metered(self) -> BaseChatModel:
-        """With no retries that the meter would not see, and no stream that ends without usage."""
+        """With no retries or extra choices that the meter would not see, and usage in a stream."""
         kind = type(self.chat)
         changes = {k: v for k, v in _METERED.items() if k in kind.model_fields}
         if not changes:

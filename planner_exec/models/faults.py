@@ -140,6 +140,10 @@ def _without_an_answer(error: Exception, model: Model) -> Diagnosis:
     if _NEVER_SENT.search(kinds):
         cause = "the request could not be sent; look for a stray character in the key or a header"
         return Diagnosis(f"{cause} ({said})", 0, False)
+    if isinstance(error, TypeError) and "unexpected keyword argument" in said:
+        return Diagnosis(
+            f"the request could not be sent; check the model's options ({said})", 0, False
+        )
     if "Timeout" in kinds:
         return Diagnosis("no reply within the client's own timeout", _RETRIES_AFTER_SILENCE, True)
     if _BROKEN_OFF.search(kinds):

@@ -10,8 +10,10 @@ from langchain_core.language_models import BaseChatModel
 
 from planner_exec.models.prices import LOCAL, Listing, provider_at
 
-# Their weights are not published, so a local address can only be a proxy to a paid service.
-_HOSTED_ONLY = re.compile(r"(^|[/.:])(gpt-\d|chatgpt|codex|o\d|claude|gemini|grok)|[:-]cloud$")
+# These names exist only at paid services, so a local address can only be a proxy to one.
+_HOSTED_ONLY = re.compile(
+    r"(^|[/.:])(gpt-\d|chatgpt|codex|o\d|claude|gemini|grok|deepseek-(chat|reasoner)$)|[:-]cloud$"
+)
 _LOCAL_NAME = re.compile(r"[^.]+|.*\.(local|localhost|internal|lan)")
 
 
@@ -45,8 +47,18 @@ def listing_of(chat: BaseChatModel) -> Listing:
     elif provider in ("litellm", "community"):  # they reach many
         provider = None
     tier = setting(chat, "service_tier")
-    keeps_an_hour = (setting(chat, "cache_control") or {}).get("ttl") == "1h"
+    keeps_an_hour = _inside(chat, "cache_control", "ttl") == "1h"
     return Listing(name, provider, getattr(tier, "value", tier), float(keeps_an_hour))
+
+
+def thinking_budget_of(chat: BaseChatModel) -> int:
+    budget = _inside(chat, "thinking", "budget_tokens") or setting(chat, "thinking_budget")
+    return max(0, budget) if isinstance(budget, int) else 0
+
+
+def _inside(chat: BaseChatModel, name: str, key: str) -> Any:
+    value = setting(chat, name)
+    return value.get(key) if isinstance(value, dict) else None
 
 
 def _is_local(host: str) -> bool:

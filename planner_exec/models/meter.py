@@ -132,13 +132,17 @@ class Meter:
     async def _with_fallbacks(
         self, model: Model, role: str, prompt: Prompt, key: str
     ) -> tuple[Model, Reply | Diagnosis]:
-        result = await self._within_budget(model, role, prompt, key)
-        for fallback in model.fallbacks:
-            if isinstance(result, Reply) or not issubclass(result.kind, model.gives_way_on):
+        """If all fail, it gives the fault that is most worth another try."""
+        faults: list[tuple[Model, Diagnosis]] = []
+        for each in (model, *model.fallbacks):
+            key = self._keys.next(each.identity, prompt) if key and faults else key
+            result = await self._within_budget(each, role, prompt, key)
+            if isinstance(result, Reply):
+                return each, result
+            faults.append((each, result))
+            if not issubclass(result.kind, each.gives_way_on):
                 break
-            model, key = fallback, key and self._keys.next(fallback.identity, prompt)
-            result = await self._within_budget(model, role, prompt, key)
-        return model, result
+        return max(faults, key=lambda fault: fault[1].retries)
 
     async def _within_budget(
         self, model: Model, role: str, prompt: Prompt, key: str

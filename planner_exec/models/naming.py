@@ -14,7 +14,7 @@ from planner_exec.core.errors import InputError
 from planner_exec.models.base import Model
 from planner_exec.models.chat import ChatModel, settings_of
 from planner_exec.models.credentials import keep_secrets_of
-from planner_exec.models.hosts import library_of, listing_of, name_of, setting
+from planner_exec.models.hosts import library_of, listing_of, name_of, setting, thinking_budget_of
 from planner_exec.models.offline import OfflinePlayer
 from planner_exec.models.prices import Price, pricing_for
 from planner_exec.models.providers import open_chat
@@ -76,8 +76,6 @@ class Access:
         chat, listing = bound.chat, listing_of(bound.chat)
         pricing = pricing_for(name, self.prices, listing)
         keep_secrets_of(chat)
-        thinking = setting(chat, "thinking")
-        budget = thinking.get("budget_tokens", 0) if isinstance(thinking, dict) else 0
         window = setting(chat, "num_ctx") or (chat.profile or {}).get("max_input_tokens")
         return _kind_for(chat)(
             name=name,
@@ -88,10 +86,10 @@ class Access:
             pricing=pricing,
             listing=listing,
             window=window or listing.window,
-            thinking_budget=budget,
+            thinking_budget=thinking_budget_of(chat),
             gives_way_on=bound.gives_way_on,
             may_bill=pricing is not None or library_of(chat) is not None,
-            may_reason=bool(thinking or _REASONING.search(name)),
+            may_reason=bool(setting(chat, "thinking") or _REASONING.search(name)),
             identity=settings_of(chat, bound.arguments) if cached else None,
         )
 

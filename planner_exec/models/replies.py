@@ -26,7 +26,8 @@ _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 def judged(reply: AIMessage, message: Message, cap: int) -> Answer:
     """The message, with how it ended and what it used."""
     finishes = {str(reply.response_metadata.get(key)).lower() for key in _FINISH_FIELDS}
-    refused = bool(finishes & _REFUSED) or any(_refusals(reply))
+    is_blocked = (reply.response_metadata.get("prompt_feedback") or {}).get("block_reason")
+    refused = bool(finishes & _REFUSED or is_blocked) or any(_refusals(reply))
     cut_off = bool(finishes & _CUT_OFF) and not refused
     tier = reply.response_metadata.get("service_tier")
     written = _details(reply)

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from planner_exec import Agent
+from planner_exec import Agent, Task
 from planner_exec.models.chat import to_native
 from planner_exec.models.offline import OfflinePlayer
 from planner_exec.models.offline.policy import BATCH
@@ -71,3 +71,11 @@ def test_what_was_too_early_is_tried_again_once_nothing_else_is_left(strategy):
     assert run.won
     assert uses.count(("key", "door")) == 2
     assert ("oil", "door") in uses
+
+
+def test_a_parameter_of_several_types_does_not_break_it():
+    def look(words: str, options: dict | None = None):
+        return words
+
+    run = Agent(strategy="full-history").run(Task("Look.", [look]))
+    assert run.stop_reason == "no_progress"

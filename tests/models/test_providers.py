@@ -10,6 +10,7 @@ from langchain.chat_models import init_chat_model
 from langchain_anthropic import ChatAnthropic
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.runnables import ConfigurableField
+from langchain_ollama import ChatOllama
 from langchain_openai import ChatOpenAI
 
 from planner_exec import Agent, Budget, InputError
@@ -362,3 +363,51 @@ def test_the_url_and_options_are_not_given_to_another_provider():
     access = Access(base_url="http://127.0.0.1:1", options={"top_k": 3}, provider="ollama")
     other = access.open(f"anthropic:{CLAUDE}", 0).chat  # nothing is sent
     assert (other.top_k, "127.0.0.1" in other.anthropic_api_url) == (None, False)
+
+
+def test_no_option_gets_round_the_output_cap():
+    once = {"budget": Budget(turns=1), "max_output_tokens": 100}
+    with Anthropic() as claude, Google() as gemini, Ollama() as ollama:
+        more = {"model_kwargs": {"extra_body": {"max_tokens": 50_000}}}
+        agent(claude, "anthropic", model_options=more, **once).run("lab")
+        agent(gemini, "google", model_options={"n": 4}, **once).run("lab")
+        bound = ChatOllama(model="smol", base_url=ollama.url).bind(options={"temperature": 0})
+        Agent(bound, **once).run("lab")
+    assert claude.requests[0]["max_tokens"] == 100
+    assert gemini.requests[0]["generationConfig"]["candidateCount"] == 1
+    assert ollama.requests[0]["options"] == {"temperature": 0, "num_predict": 100}
+
+
+def test_a_bound_setting_tells_runs_apart(server):
+    chat = ChatOpenAI(model="gpt-5.4", base_url=server.url, extra_body={"cache_control": True})
+    for effort in ("low", "high", "high"):
+        Agent(chat.bind(reasoning_effort=effort), budget=Budget(turns=1)).run("lab", resume=True)
+    assert [request["reasoning_effort"] for request in server.requests] == ["low", "high"]
+
+
+def test_a_prompt_that_gemini_blocks_is_a_refusal():
+    usage = {"promptTokenCount": 9, "totalTokenCount": 9}
+    blocked = {"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}, "usageMetadata": usage}
+    with Google() as server:
+        server.faults = [Response(200, blocked)] * 8
+        run = agent(server, "google").run("lab")
+    assert (run.stop_reason, run.turns) == ("refused", 3)
+
+
+def test_a_broken_fallback_does_not_keep_the_first_model_from_its_retries(server):
+    server.faults = [(429, {"message": "Slow down."}), (401, {"message": "No."})]
+    first, second = (ChatOpenAI(model=name, base_url=server.url) for name in ("one", "two"))
+    run = Agent(first.with_fallbacks([second]), budget=Budget(turns=1)).run("lab")
+    assert (run.turns, [r["model"] for r in server.requests]) == (1, ["one", "two", "one"])
+
+
+@pytest.mark.filterwarnings("ignore:.*temprature")
+def test_a_mistyped_option_is_not_taken_for_spend():
+    with Anthropic() as server:
+        run = agent(server, "anthropic", model_options={"temprature": 0}).run("lab")
+    assert ("temprature" in run.stop_detail, run.unconfirmed.tokens) == (True, 0)
+
+
+def test_a_cost_limit_on_a_local_model_gets_a_warning(caplog):
+    Agent("ollama:smol", budget=Budget(cost=1))
+    assert "no cost limit holds it" in caplog.text

@@ -34,7 +34,7 @@ def _values(
 ) -> Sequence[Any]:
     if name == "gimmick":
         return [gimmick for gimmick, tools in situation.gimmicks.items() if tool in tools]
-    match schema["type"]:
+    match schema.get("type"):
         case "string":
             return schema.get("enum") or numbers
         case "integer" | "number":
