@@ -139,3 +139,28 @@ def test_an_object_that_a_trace_cannot_hold_stops_the_resume_clearly(plan):
     with pytest.raises(InputError, match="send needs an earlier call's Event"):
         agent.run(task, resume=True)
     assert len(got) == 1
+
+
+def test_a_handlers_calls_are_not_taken_for_the_rest_of_a_failed_batch():
+    calls, together = [], threading.Barrier(16, timeout=30)
+
+    def post(n: int) -> int:
+        calls.append(n)
+        if n < 16:
+            together.wait()
+        if n == 0:
+            raise ValueError("no")
+        time.sleep(0.3)
+        return n
+
+    program = """
+try:
+    [post(n) for n in range(20)]
+except ValueError:
+    [post(n) for n in range(16, 20)]
+answer("ok")
+"""
+    task = Task("Post.", [post], parallel=True)
+    cut_after_step(Agent(scripted(program)).run(task).actions - 1)
+    calls.clear()
+    assert (Agent(scripted("")).run(task, resume=True).answer, calls) == ("ok", [])

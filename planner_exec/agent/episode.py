@@ -99,6 +99,8 @@ class Episode:
         for step in steps:
             self.things.observe(step)
             self.caller.progress.observe(step)
+            if step.outcome.ok:
+                self.workspace.done.append(step.action)
             yield step
 
     def check_owns(self, episode_id: str | None) -> None:

@@ -83,6 +83,8 @@ class Step:
     """The view after it, if that changed in a world that cannot be stepped again."""
     macro: Action | None = None
     """The macro that it is a part of."""
+    batch: int | None = field(default=None, compare=False)
+    """Among calls that ran side by side, the number of the first."""
 
 
 @dataclass(frozen=True)

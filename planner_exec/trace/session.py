@@ -71,9 +71,9 @@ class Session:
         """The steps of calls that are safe side by side, by position. One that was never started,
         because of a stop or a failure, has none."""
         calls, past = calls[: int(min(len(calls), self.actions_left))], self.trace.past
-        first, is_halted = 0, False
+        first, is_halted, batch = 0, False, len(self.outcomes) + 1
         while past and first < len(calls) and not self.end:
-            if is_halted and not past.is_at_a_step:
+            if is_halted and not past.is_in_batch(batch):
                 return
             yield first, (step := self.step(*calls[first]))
             first, is_halted = first + 1, is_halted or (stop_at_failure and not step.outcome.ok)
@@ -89,7 +89,7 @@ class Session:
 
         for position, outcome in run_batch([a for a, _ in calls[first:]], call, self.trace):
             action, by = calls[first + position]
-            yield first + position, self._taken(action, by, outcome)
+            yield first + position, self._taken(action, by, outcome, batch)
 
     def catch_up(self) -> Iterator[Transition]:
         """In a resumed run, the steps of this turn that today's code did not arrive at itself."""
@@ -109,15 +109,20 @@ class Session:
     def record_end(self) -> None:
         self.trace.add(replace(self.end or End("interrupted"), score=self.view.score))
 
-    def _taken(self, action: Action, by: Attribution, known: Step | Outcome | None) -> Transition:
+    def _taken(
+        self,
+        action: Action,
+        by: Attribution,
+        known: Step | Outcome | None,
+        batch: int | None = None,
+    ) -> Transition:
         before, number = self.view, len(self.outcomes) + 1
         if isinstance(known, Step):
             outcome = self._repeat(known)
         else:
             outcome = known or self.trace.past.result_of(action) or self._call(action)
-            self._record(
-                Step(number, by.turn, action, outcome, by.specialist, by.reason, by.clue), by
-            )
+            step = Step(number, by.turn, action, outcome, by.specialist, by.reason, by.clue)
+            self._record(replace(step, batch=batch), by)
         self.outcomes.append(outcome)
         self.actions_left -= 1
         if outcome.assist:

@@ -231,3 +231,63 @@ def test_a_game_can_be_played_by_programs_and_by_steps_alike():
         ["examine", "old device"],
         True,
     )
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        'if check("O2")["ok"]:  # </think>\n    delete("a")',
+        "send(1)\n<think>Hm.</think>\nsend(2)",
+        'x = 1\napologise() or delete("a")',
+        '- delete("a")\n- send(1)',
+        '"I would not run:"\ndelete("a")',
+        "refund(orders[0])",
+        'f = g = lambda who: pay(who)\nany(f(who) for who in "ab")',
+        'def join(g): return any(g)\njoin(pay(who) for who in "ab")',
+        "y = " + "+".join(["'a'"] * 350) + "\nsend(y)",
+    ],
+    ids=range(9),
+)
+def test_what_only_looks_like_a_plan_has_no_effect(reply):
+    assert [call for call in Desk().play(reply) if call[0] != "check"] == []
+
+
+@pytest.mark.parametrize(
+    ("written", "sent"),
+    [
+        ('"a" if 2 > 1 else "b"', "a"),
+        ("[1, 2][0]", 1),
+        ("2*3", 6),
+        ("it is done", "it is done"),
+        ("2024-11-15", "2024-11-15"),
+        ('"""x\n</think>\ndelete("b")"""', 'x\n</think>\ndelete("b")'),
+    ],
+)
+def test_an_argument_is_computed_unless_it_is_text(written, sent):
+    assert Desk().play(f"send({written})") == [("send", sent)]
+
+
+def test_done_calls_has_plain_steps_and_keeps_up():
+    program = """
+for who in ["al", "cy", "cy", "bob"]:
+    if ("pay", {"who": who}) not in done_calls:
+        pay(who)
+"""
+    calls = Desk().play('pay("al")', program, program)
+    assert [who for _, who in calls] == ["al", "cy", "bob", "bob"]
+
+
+def test_a_tools_error_or_undecodable_text_does_not_break_the_sandbox():
+    def limited():
+        raise OSError("rate limit exceeded")
+
+    def blank():
+        raise ValueError
+
+    def names():
+        return ["caf\udce9.txt"]
+
+    task = Task("Work.", [limited, blank, names])
+    last = "try:\n    blank()\nexcept ValueError:\n    answer(x)"
+    assert play(task, "x = 5\nlimited()", last).answer == "5"
+    assert play(task, "x = names()", "answer(len('ok'))").answer == "2"

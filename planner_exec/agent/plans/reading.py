@@ -53,6 +53,8 @@ def parse_plan(
     if len(reply) > LONGEST_REPLY:
         return Plan(problems=[f"The reply is longer than {LONGEST_REPLY:,} characters."])
     while (thought := _THOUGHT.match(reply)) and thought.end():
+        if rules.strict and not _is_only_a_thought(thought):
+            break
         reply = reply[thought.end() :]
         if not _OPEN_THOUGHT.match(reply.lstrip()):
             break
@@ -62,7 +64,7 @@ def parse_plan(
     if cut_off:
         plan.problems.append("The reply reached the output limit and was cut off. Be brief.")
     elif unclosed:
-        plan.problems.append("The reply has a thought that is never closed.")
+        plan.problems.append("The reply has a thought that is never closed, or comes after a step.")
     elif not (plan.steps or plan.program or plan.recalls or plan.problems):
         plan.problems.append("The reply holds no step, and the task is not finished.")
     if rules.strict:
@@ -70,6 +72,14 @@ def parse_plan(
     return (
         Plan(problems=plan.problems) if plan.problems and (rules.strict or plan.program) else plan
     )
+
+
+def _is_only_a_thought(match: re.Match[str]) -> bool:
+    """The tag may stand in a string or a comment, or a thought may open after some steps."""
+    opening = _OPEN_THOUGHT.search(match[0])
+    if opening:
+        return not match[0][: opening.start()].strip()
+    return not _is_python(_unfenced(match.string)[0] or match.string)
 
 
 def _read(reply: str, view: View, calls: CallReader, rules: Rules) -> Plan:
@@ -198,11 +208,22 @@ def _computes(argument: ast.expr, tools: Collection[str], scope: Scope) -> bool:
                 | ast.comprehension()
             ):
                 return True
-            # `12 * 3` is arithmetic, and `2024-11-15` is a date.
+            case ast.Subscript():
+                return True
+            # Of bare words, as in `answer(it is done)`, these are prose.
+            case ast.IfExp() | ast.Compare() | ast.BoolOp() if _has_no_words(node):
+                return True
+            case ast.BinOp(op=ast.Mult() | ast.Add() | ast.Pow()) if _has_no_words(node):
+                return True
+            # `12 - 3` is arithmetic, and `2024-11-15` is a date.
             case ast.BinOp(left=ast.Constant() as left, right=ast.Constant() as right):
                 if isinstance(left.value, str) or right.col_offset - (left.end_col_offset or 0) > 2:
                     return True
     return False
+
+
+def _has_no_words(node: ast.AST) -> bool:
+    return not any(isinstance(part, ast.Name) for part in ast.walk(node))
 
 
 def _is_literal(call: ast.Call) -> bool:

@@ -12,7 +12,9 @@ from planner_exec.core.errors import nearest
 from planner_exec.core.schemas import misfit
 
 # They use up a generator, so it makes no difference that the sandbox runs one at once.
-_CONSUMERS = {"sum", "list", "tuple", "set", "dict", "sorted", "min", "max", "join", "extend"}
+_CONSUMERS = {"sum", "list", "tuple", "set", "dict", "sorted", "min", "max"}
+_CONSUMING_METHODS = {"join", "extend"}
+_DEEPEST = 100  # levels of syntax; rewriting a program recurses through them
 _UNKNOWN = object()
 
 
@@ -31,6 +33,9 @@ class Scope:
 
 
 def problems_in(tree: ast.Module, view: View, scope: Scope) -> Iterator[str]:
+    if _depth(tree) > _DEEPEST:
+        yield f"The program is nested more than {_DEEPEST} deep; split its longest expression."
+        return
     functions = functions_of(view)
     own = {*names_bound(tree), *scope.variables}
     tools = {name: tool for name, tool in functions.items() if name not in own}
@@ -40,6 +45,7 @@ def problems_in(tree: ast.Module, view: View, scope: Scope) -> Iterator[str]:
     defined = {name for name, _ in _functions(tree)} | scope.callers
     for node in ast.walk(tree):
         problem = _unsupported(node, own, functions) or _undefined(node, own, functions)
+        problem = problem or _doubtful(node, parents.get(node), tools)
         if node not in keys:
             problem = problem or _out_of_turn(node, parents.get(node), callers)
         match node:
@@ -104,6 +110,8 @@ def _unsupported(node: ast.AST, own: set[str], functions: Mapping[str, Tool]) ->
     match node:
         case ast.Await() | ast.AsyncFunctionDef() | ast.AsyncFor() | ast.AsyncWith():
             return "nothing is async here, so call tools plainly"
+        case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name) if name == DONE_CALLS:
+            return f"{DONE_CALLS} is kept for you; name the variable otherwise"
         case ast.Yield() | ast.YieldFrom() | ast.Delete():
             return "`yield` and `del` are not supported"
         case ast.Name(id="eval" | "exec" | "compile" | "open" | "input" as name):
@@ -114,7 +122,7 @@ def _unsupported(node: ast.AST, own: set[str], functions: Mapping[str, Tool]) ->
 def _undefined(node: ast.AST, own: set[str], functions: Mapping[str, Tool]) -> str:
     if not isinstance(node, ast.Name) or node.id in own or node.id in functions:
         return ""
-    if Scope.is_builtin(node.id) or node.id in (DONE_CALLS, "__name__"):
+    if Scope.is_builtin(node.id) or node.id == "__name__":
         return ""
     guess = nearest(node.id, [*own, *functions])
     return f"{node.id} is not defined" + (f"; did you mean {guess}" if guess else "")
@@ -126,7 +134,7 @@ def _out_of_turn(node: ast.AST, parent: ast.AST | None, callers: set[str]) -> st
         case ast.Name(id=name, ctx=ast.Load()) if name in callers:
             if not (isinstance(parent, ast.Call) and parent.func is node):
                 return f"{name} can only be called, not passed on; use a loop or a list"
-        case ast.Lambda() if callers & {*_names_used(node)} and not isinstance(parent, ast.Assign):
+        case ast.Lambda() if callers & {*_names_used(node)} and not _is_a_definition(parent):
             return "a lambda that is passed on cannot call a tool; collect the results first"
         case ast.GeneratorExp(elt=element, generators=[first, *rest]) if not _uses_up(parent):
             if any(callers & {*_names_used(part)} for part in (element, *first.ifs, *rest)):
@@ -134,10 +142,36 @@ def _out_of_turn(node: ast.AST, parent: ast.AST | None, callers: set[str]) -> st
     return ""
 
 
+def _is_a_definition(node: ast.AST | None) -> bool:
+    return isinstance(node, ast.Assign) and [*map(type, node.targets)] == [ast.Name]
+
+
+def _doubtful(node: ast.AST, parent: ast.AST | None, tools: Mapping[str, Tool]) -> str:
+    """Valid Python that was more likely meant as something else."""
+    match node:
+        case ast.Expr(value=ast.UnaryOp(op=ast.USub())):
+            return "leave out the bullets"
+        case ast.Expr(value=ast.Constant(value=str())) if isinstance(parent, ast.Module):
+            return "leave out all prose"
+        case ast.Expr(value=ast.BoolOp(op=ast.Or(), values=[ast.Call(ast.Name(name)), *_])):
+            if name in tools:
+                return "in a program `or` is no fallback; use try and except, or if"
+    return ""
+
+
+def _depth(tree: ast.AST) -> int:
+    level, depth = [tree], 0
+    while level := [child for node in level for child in ast.iter_child_nodes(node)]:
+        depth += 1
+    return depth
+
+
 def _uses_up(consumer: ast.AST | None) -> bool:
     match consumer:
-        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
+        case ast.Call(func=ast.Name(id=name)):
             return name in _CONSUMERS
+        case ast.Call(func=ast.Attribute(attr=name)):
+            return name in _CONSUMING_METHODS
     return False
 
 

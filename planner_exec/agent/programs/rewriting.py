@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Container, Mapping
 
+from planner_exec.agent.programs.binding import DONE_CALLS
 from planner_exec.agent.programs.checking import Scope, key_of
 from planner_exec.core.environment import Tool
 
@@ -41,6 +42,11 @@ class _Rewriter(ast.NodeTransformer):
                 # The sandbox makes a list of a generator, and `next` takes no list.
                 node.args[0] = ast.Call(ast.Name("iter"), [first], [])
         return node
+
+    def visit_Name(self, node: ast.Name) -> ast.AST:
+        """The sandbox looks a name up only once, and this list grows."""
+        is_read = node.id == DONE_CALLS and isinstance(node.ctx, ast.Load)
+        return ast.Call(ast.Name(UNSHADOWED + DONE_CALLS), [], []) if is_read else node
 
     def visit_ListComp(self, node: ast.ListComp) -> ast.AST:
         """`[f(x) for x in xs]` makes its calls side by side, where f is safe for that."""

@@ -1,7 +1,6 @@
 """A program under way. Each call that it makes is a step, under the same budget and trace."""
 
 import ast
-import builtins
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -21,6 +20,10 @@ from planner_exec.trace.resuming.past import Diverged
 from planner_exec.trace.session import Attribution
 
 _LISTED_CHARACTERS = 1500
+_COMMON_ERRORS: dict[str, type[Exception]] = {
+    kind.__name__: kind
+    for kind in (ValueError, KeyError, IndexError, LookupError, TypeError, FileNotFoundError)
+}
 
 
 def run_program(code: str, episode: Episode) -> list[StepOutcome]:
@@ -69,6 +72,8 @@ class _Calls:
             if name == TOGETHER:
                 return self._together(self.functions[args[0]], args[1])
             name = name.removeprefix(UNSHADOWED)
+            if name == DONE_CALLS:
+                return self._done_calls()
             if name not in self.functions:
                 raise ProgramError(NameError(f"name {name!r} is not defined"))
             return self._one(self.functions[name], args, kwargs)
@@ -76,13 +81,13 @@ class _Calls:
             raise Abandoned(f"The program was stopped: {reason}.") from None
 
     def take(self, steps: Iterable[Transition]) -> list[Transition]:
-        taken, episode = [], self._episode
-        for step in episode.observed(steps):
-            self.steps.append(step)
-            taken.append(step)
-            if step.outcome.ok and (tool := self.functions.get(python_name(step.action.tool))):
-                episode.workspace.done_calls.append((tool.name, step.action.arguments(tool)))
-        return taken
+        start = len(self.steps)
+        self.steps.extend(self._episode.observed(steps))
+        return self.steps[start:]
+
+    def _done_calls(self) -> list[tuple[str, dict[str, Any]]]:
+        done = ((self.functions.get(python_name(a.tool)), a) for a in self._episode.workspace.done)
+        return [(tool.name, action.arguments(tool)) for tool, action in done if tool]
 
     def _one(self, tool: Tool, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         episode, action = self._episode, _action(tool, args, kwargs)
@@ -126,10 +131,9 @@ def _action(tool: Tool, args: Sequence[Any], kwargs: dict[str, Any]) -> Action:
 
 def _exception(text: str) -> Exception:
     """Of the tool's own kind where that is a common one, so that `except KeyError` works."""
-    name, _, message = text.partition(": ")
-    is_common = name in ("ValueError", "KeyError", "LookupError", "TypeError", "FileNotFoundError")
-    error: Exception = getattr(builtins, name)(message) if is_common else RuntimeError(text)
-    return error
+    name, _, message = text.partition(":")
+    kind = _COMMON_ERRORS.get(name)
+    return kind(message.strip()) if kind else RuntimeError(text)
 
 
 def _trouble(ending: Ending, steps: Sequence[Transition]) -> list[str]:

@@ -59,7 +59,9 @@ class Sandbox:
             return Ending(printed.text, str(reason), variables_lost=True)
         except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
             # A limit stops the interpreter in mid-operation, so its heap cannot be trusted.
-            is_broken = "limit exceeded" in str(error) or isinstance(error.exception(), MemoryError)
+            is_broken = (
+                isinstance(error.exception(), MemoryError | TimeoutError) or self._is_stuck()
+            )
             if is_broken:
                 self.close()
             return Ending(printed.text, _where(error) + error.display("type-msg"), is_broken)
@@ -79,6 +81,14 @@ class Sandbox:
     def close(self) -> None:
         self._session = None
         self._resources.close()
+
+    def _is_stuck(self) -> bool:
+        """A result that it could not take in leaves it waiting for one."""
+        try:
+            self._opened().feed_run("None")
+        except (RuntimeError, monty.MontyError):
+            return True
+        return False
 
     def _opened(self) -> monty.MontySession:
         if self._session is None:

@@ -3,12 +3,12 @@
 import ast
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from planner_exec.agent.programs.binding import DONE_CALLS
 from planner_exec.agent.programs.checking import Scope, names_bound
-from planner_exec.core.environment import PAGE_CHARACTERS, READ_RESULT
+from planner_exec.core.environment import PAGE_CHARACTERS, READ_RESULT, Action
 from planner_exec.core.scene.transition import Transition
 from planner_exec.core.text import as_text
 
@@ -24,7 +24,7 @@ _NOT_DATA = ("function", "module", "type", "builtin_function_or_method")
 class Workspace:
     def __init__(self, seed: int) -> None:
         self.results: dict[str, Any] = {}
-        self.done_calls: list[tuple[str, dict[str, Any]]] = []
+        self.done: list[Action] = []
         self.variables: dict[str, str] = {}
         """Each as its type, size and a short sample."""
         self.described: set[str] = set()
@@ -41,13 +41,12 @@ class Workspace:
     @property
     def scope(self) -> Scope:
         results = (handle.removeprefix("@") for handle in self.results)
-        return replace(self._scope, variables=self._scope.variables.union(results))
+        return replace(self._scope, variables=self._scope.variables.union(results, [DONE_CALLS]))
 
     @property
     def values(self) -> dict[str, Callable[[], Any]]:
         """What a program can name without having set it."""
-        results = {handle[1:]: lambda v=value: v for handle, value in self.results.items()}
-        return {**results, DONE_CALLS: lambda: self.done_calls}
+        return {handle[1:]: partial(self.results.get, handle) for handle in self.results}
 
     def shortened(self, step: Transition, *, for_programs: bool) -> Transition:
         """A step's long result gets a name, and only its start is shown."""

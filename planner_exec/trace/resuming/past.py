@@ -69,9 +69,10 @@ class Past:
         consequences = takewhile(lambda event: isinstance(event, Consequence), self._left)
         return next((Diverged(e.report) for e in consequences if isinstance(e, HandOff)), None)
 
-    @property
-    def is_at_a_step(self) -> bool:
-        return isinstance(self._next_cause(), Step)
+    def is_in_batch(self, batch: int) -> bool:
+        """Whether the next step is. After a failure, a handler may have made the same call."""
+        cause = self._next_cause()
+        return isinstance(cause, Step) and (cause.batch == batch or self._is_older)
 
     def result_of(self, action: Action) -> Outcome | None:
         """If that call has been made already. Each is given once."""
