@@ -15,6 +15,8 @@ class Function:
     """Takes keyword arguments, and gives a value or a `Result`. It may be async."""
     validates: bool = False
     """It has Python types to check its arguments by, and not only a schema."""
+    timeout: float = float("inf")
+    """A limit in seconds that the call keeps by itself, and then says why it was late."""
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,8 @@ _WITH_ARTIFACT = "content_and_artifact"
 
 def as_function(source: Any) -> Function:
     if isinstance(source, BaseTool):
-        return _from_langchain(source)
+        # An MCP tool knows more than LangChain can say, such as its output schema.
+        return source.as_function() if hasattr(source, "as_function") else _from_langchain(source)
     if not (callable(source) and getattr(source, "__name__", "<lambda>") != "<lambda>"):
         raise InputError(f"a tool is a named function or a LangChain tool, not {source!r}")
     return _from_python(source)

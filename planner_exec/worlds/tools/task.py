@@ -77,7 +77,7 @@ class Task(Environment):
             function = functions[name]
             functions[name] = replace(function, tool=replace(function.tool, parallel_safe=True))
         self._declared = [(sources[name], f.tool) for name, f in functions.items()]
-        self._functions = {names[name]: _renamed(f, names[name]) for name, f in functions.items()}
+        self._functions = {names[name]: renamed(f, names[name]) for name, f in functions.items()}
         self._view = View(self._task, (*(f.tool for f in self._functions.values()), _ANSWER))
 
     def reset(self, seed: int = 0) -> None:
@@ -119,7 +119,7 @@ class Task(Environment):
             running = blocking.start_tool(function.call(**arguments))
         else:
             running = Detached(lambda: function.call(**arguments))
-        if not wait([running], self._timeout).done:
+        if not wait([running], None if function.timeout <= self._timeout else self._timeout).done:
             running.cancel()
             return Outcome(False, f"{action.tool} took more than {self._timeout:g} s.")
         if running.cancelled():
@@ -150,7 +150,7 @@ def _name(entry: Any) -> str:
     return str(getattr(named, "__name__", None) or getattr(named, "name", named))
 
 
-def _renamed(function: Function, alias: str) -> Function:
+def renamed(function: Function, alias: str) -> Function:
     tool = function.tool
     description = tool.description if tool.name in alias else f"({tool.name}) {tool.description}"
     return replace(function, tool=replace(tool, name=alias, description=description.strip()))
