@@ -1,4 +1,5 @@
 from .agent.agent import Agent as Agent
+from .agent.chat.creating import create_agent as create_agent
 from .agent.results.run import Run as Run
 from .core.budget import Budget as Budget
 from .core.environment import Action as Action

@@ -1,13 +1,15 @@
 """The agent: a strategy, a model and a budget, put to work on a world."""
 
-from collections.abc import AsyncGenerator, Iterator, Mapping
+from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, aclosing
+from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
+from planner_exec.agent.approval import Call, Decision
 from planner_exec.agent.episode import Episode
 from planner_exec.agent.job import Job, Setup, earlier_run
 from planner_exec.agent.results.run import Run
@@ -15,6 +17,7 @@ from planner_exec.agent.settings import Settings
 from planner_exec.agent.strategies import Graph
 from planner_exec.core import blocking
 from planner_exec.core.budget import Budget
+from planner_exec.core.environment import Action, Environment
 from planner_exec.core.errors import InputError, unknown
 from planner_exec.models.cache import default_directory
 from planner_exec.models.naming import Access, ModelChoice, provider_of
@@ -34,6 +37,9 @@ class Agent:
             LangChain chat model, which may be bound, configured or have fallbacks.
         strategy: `planner`, or a baseline such as `full-history`.
         budget: The limits of each run.
+        instructions: Your own system text, under every strategy.
+        review: Is given each call's `name` and `args` before it is made. It gives None to let it
+            through, or a decision such as `{"type": "reject"}`, and may wait for a person.
         plan_format: `python` for programs, the default for a `Task`; `text` for steps, the default
             for a game; or `json`, held to a schema, for small local models. Baselines ignore it.
         objective: `cost` keeps a journal that a provider can cache, and distils it when that pays.
@@ -59,7 +65,7 @@ class Agent:
         cache: The response cache's directory, True for the usual one, or False for none.
             Left out, named models use the usual one and model objects none.
         player: Who answers a relay, for reports to name.
-        out: The directory for traces.
+        out: The directory for traces. None keeps them off the disk.
         checkpointer: Any async LangGraph checkpointer. A run's thread is its trace's name.
     """
 
@@ -69,6 +75,8 @@ class Agent:
         *,
         strategy: str = "planner",
         budget: Budget | None = None,
+        instructions: str = "",
+        review: Callable[[Call], Decision | None] | None = None,
         plan_format: str | None = None,
         objective: str | None = None,
         memory: str | None = None,
@@ -86,7 +94,7 @@ class Agent:
         prices: Mapping[str, Price] | None = None,
         cache: bool | str | PathLike[str] | None = None,
         player: str | None = None,
-        out: str | PathLike[str] = "runs",
+        out: str | PathLike[str] | None = "runs",
         checkpointer: BaseCheckpointSaver[Any] | None = None,
     ) -> None:
         roles = {"main": model, "memory": memory_model, "strong": strong_model}
@@ -111,6 +119,7 @@ class Agent:
             settings=Settings(
                 budget=budget or Budget(),
                 max_output_tokens=max_output_tokens,
+                instructions=instructions,
                 plan_format=plan_format,
                 objective=objective,
                 memory=memory or (None if memory_model is None else "model"),
@@ -118,7 +127,8 @@ class Agent:
                 specialists={kind: fspath(choice) for kind, choice in by_kind.items() if choice},
             ),
             cache=None if cache is False else directory,
-            out=Path(out),
+            out=None if out is None else Path(out),
+            reviewer=review and partial(_asking, review),
             checkpointer=checkpointer,
         ).capped()  # it opens the models, so bad settings fail here and not in a sweep's middle
         self.strategy = strategy
@@ -162,6 +172,12 @@ class Agent:
         """The runtime context for driving `graph` yourself, or inside a graph of your own."""
         job = Job(self._setup, open_world(stage), seed)
         return job.episode(job.path(resume))
+
+
+def _asking(
+    review: Callable[[Call], Decision | None], world: Environment, action: Action, number: int
+) -> Decision | None:
+    return review(world.call_of(action))
 
 
 def _model_options(effort: str | None, api: str | None, tier: str | None) -> dict[str, Any]:

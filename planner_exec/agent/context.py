@@ -16,6 +16,9 @@ from planner_exec.core.scene.state import (
     state_sections,
 )
 
+USER, AGENT = "User", "You"
+"""Who speaks in a conversation."""
+
 
 def bare_variables(view: View, state: ExactState | None = None) -> ContextVariables:
     """With nothing remembered."""
@@ -51,12 +54,13 @@ def variables_text(variables: ContextVariables, *, citing: bool = False) -> str:
             line = labelled(outcome["call"], text)
             last_plan.append(_numbered(step, line if outcome["ok"] else FAILED + line))
     sections = {
-        "Task": [variables["task"]],
+        "Task": [] if "request" in variables else [variables["task"]],
         "Notes": notes,
         "Failed": variables["failed"],
         "Variables": variables["program_variables"],
         "Last plan": last_plan,
         **state_sections(variables["state"], {name: " ".join(t) for name, t in beside.items()}),
+        USER: [variables["request"]] if "request" in variables else [],
     }
     return "\n".join([rendered(sections), *variables["remarks"]])
 

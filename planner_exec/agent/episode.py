@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
 from secrets import token_hex
@@ -28,6 +29,9 @@ from planner_exec.trace.writing import Trace
 _SECONDS_TO_RECORD_A_STEP = 3
 
 T = TypeVar("T")
+
+AGENT_LOOP: ContextVar[asyncio.AbstractEventLoop] = ContextVar("agent_loop")
+"""For a plan that runs in another thread, and needs a model."""
 
 
 @dataclass(eq=False)
@@ -81,6 +85,7 @@ class Episode:
             programs=self.plan_format == "python",
             results=workspace.results if world.returns_data else None,
             scope=workspace.scope,
+            prose_answers=world.is_chat,
         )
 
     @cached_property
@@ -114,6 +119,7 @@ class Episode:
         """Call something that acts, in another thread if the world would hold up other runs."""
         if not self.world.slow:
             return work()
+        AGENT_LOOP.set(asyncio.get_running_loop())
         running = asyncio.wrap_future(Detached(work))
         try:
             return await asyncio.shield(running)

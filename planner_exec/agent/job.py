@@ -5,7 +5,7 @@ import sys
 from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
 from contextlib import ExitStack, aclosing, closing, contextmanager
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from math import inf
 from pathlib import Path
 from typing import Any, Self
@@ -13,19 +13,22 @@ from typing import Any, Self
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import StateGraph
 
+from planner_exec.agent.approval import Reviewer
 from planner_exec.agent.caller import Caller
+from planner_exec.agent.delegation import play_specialist
+from planner_exec.agent.dispatching import AgentDispatcher
 from planner_exec.agent.episode import Episode
 from planner_exec.agent.results.run import Run
 from planner_exec.agent.settings import Settings
 from planner_exec.agent.strategies import Graph, compile_graph, compiled
 from planner_exec.core.budget import DEFAULT_TOKENS
-from planner_exec.core.environment import Environment, View
+from planner_exec.core.environment import Environment, Specialist, View
 from planner_exec.core.errors import CannotResume, InputError
 from planner_exec.core.redaction import redacted
 from planner_exec.core.text import one_line
 from planner_exec.models.accounts import SharedAccount
 from planner_exec.models.base import Model
-from planner_exec.models.cache import shared_cache
+from planner_exec.models.cache import ResponseCache, shared_cache
 from planner_exec.models.meter import Meter
 from planner_exec.models.naming import Access, ModelChoice
 from planner_exec.models.prices import HOW_TO_PRICE, LOCAL, Listing
@@ -34,7 +37,7 @@ from planner_exec.trace.events import End, Event, Start
 from planner_exec.trace.naming import new_path
 from planner_exec.trace.resuming.finding import Traces, events_so_far, has_finished, run_names
 from planner_exec.trace.session import Session
-from planner_exec.trace.writing import Trace
+from planner_exec.trace.writing import MemoryTrace, Trace
 from planner_exec.worlds.specialists import policy_digest
 
 _SAMPLING = ("temperature", "top_p", "reasoning_effort", "reasoning", "thinking", "verbosity")
@@ -51,17 +54,26 @@ class Setup:
     access: Access
     settings: Settings
     cache: Path | None
-    out: Path
+    out: Path | None
     checkpointer: BaseCheckpointSaver[Any] | None = None
     own_graph: Callable[[], StateGraph[Any, Episode]] | None = None
     """In place of the strategy's."""
     subject: str = ""
     """What else tells this run from others of the same world and settings."""
+    reviewer: Reviewer | None = None
 
     def graph(self, checkpointer: BaseCheckpointSaver[Any] | bool | None) -> Graph:
         own = self.own_graph and compile_graph(self.own_graph(), self.strategy)
         graph = own or compiled(self.strategy)
         return graph if checkpointer is None else graph.copy({"checkpointer": checkpointer})
+
+    @property
+    def directory(self) -> Path:
+        if self.out is None:
+            raise InputError(
+                "resuming, comparing and playtesting need traces, so out cannot be None"
+            )
+        return self.out
 
     @cached_property
     def model_names(self) -> dict[str, str]:
@@ -101,6 +113,11 @@ class Setup:
                 )
         return models
 
+    def specialist_model(self, world: Environment, name: str) -> Model:
+        """It is held to the same budget."""
+        choice = world.delegates[name].model
+        return replace(self, choices={"main": choice}).open_models(seed=0)["main"]
+
     def capped(self) -> Self:
         """No limit on dollars can hold a hosted model that has no price, so one on tokens does."""
         models, budget = with_fallbacks(self.open_models(seed=0)), self.settings.budget
@@ -139,10 +156,12 @@ class Job:
         return run_names(*played, setup.player, setup.settings.chosen)
 
     def new_path(self) -> Path:
-        return new_path(self.setup.out, self.names[0])
+        return new_path(self.setup.directory, self.names[0])
 
-    def path(self, resume: bool) -> Path:
-        latest = Traces(self.setup.out).claim(self.names) if resume else None
+    def path(self, resume: bool) -> Path | None:
+        if self.setup.out is None and not resume:
+            return None
+        latest = Traces(self.setup.directory).claim(self.names) if resume else None
         if resume and not latest:
             _log.warning("%s holds no trace of this run, so it starts afresh", self.setup.out)
         return latest or self.new_path()
@@ -151,12 +170,12 @@ class Job:
         return has_finished(run.events, self.setup.settings.budget)
 
     async def events(
-        self, path: Path, shared_account: SharedAccount | None = None
+        self, path: Path | None, shared_account: SharedAccount | None = None
     ) -> AsyncGenerator[Event | Run, None]:
         sent = 0
         with self.episode(path, shared_account) as episode:
             events = episode.trace.events
-            thread: Any = {"configurable": {"thread_id": path.stem}}
+            thread: Any = {"configurable": {"thread_id": path.stem if path else episode.id}}
             # Run from a node of someone's graph, it must not take up that graph's checkpoints.
             graph = self.setup.graph(self.setup.checkpointer or False)
             updates: Any = graph.astream({}, thread, context=episode)
@@ -170,31 +189,25 @@ class Job:
         yield Run(events, path)
 
     @contextmanager
-    def episode(self, path: Path, shared_account: SharedAccount | None = None) -> Iterator[Episode]:
+    def episode(
+        self, path: Path | None, shared_account: SharedAccount | None = None
+    ) -> Iterator[Episode]:
         """It goes on from whatever the trace at `path` holds."""
-        setup, settings = self.setup, self.setup.settings
+        setup = self.setup
         models = setup.open_models(self.seed)
         with ExitStack() as stack:
             world = stack.enter_context(closing(self.world))
             world.reset(self.seed)
-            specialists = world.specialists(settings.specialists)
+            specialists = world.specialists(setup.settings.specialists)
             responses = None
             if setup.cache and any(model.identity for model in models.values()):
                 responses = stack.enter_context(shared_cache(setup.cache))
             start = self.start(world.view())
-            trace = stack.enter_context(closing(Trace(path, start)))
+            trace = stack.enter_context(closing(Trace(path, start) if path else MemoryTrace(start)))
             trace.past.check_task(start.view)
-            meter = Meter(
-                settings.budget,
-                trace,
-                shared_account or SharedAccount(settings.budget),
-                output_cap=settings.max_output_tokens,
-                sample=self.seed,
-                responses=responses,
-            )
-            session = Session(world, trace, settings.budget.actions)
-            caller = Caller(models, meter, session, settings.budget.idle_turns)
-            episode = Episode(session, caller, settings, specialists)
+            account = shared_account or SharedAccount(setup.settings.budget)
+            episode = self.assembled(trace, models, account, responses, specialists)
+            session = episode.session
             stack.callback(episode.workspace.close)
             try:
                 yield episode
@@ -206,6 +219,28 @@ class Job:
                 has_news = session.end or trace.has_grown
                 if has_news and not isinstance(sys.exception(), CannotResume):
                     session.record_end()
+
+    def assembled(
+        self,
+        trace: Trace,
+        models: Mapping[str, Model],
+        account: SharedAccount,
+        responses: ResponseCache | None = None,
+        specialists: Mapping[str, Specialist] | None = None,
+        own_model: Callable[[str], Model] | None = None,
+    ) -> Episode:
+        setup, settings, budget = self.setup, self.setup.settings, self.setup.settings.budget
+        cap = settings.max_output_tokens
+        meter = Meter(budget, trace, account, output_cap=cap, sample=self.seed, responses=responses)
+        session = Session(self.world, trace, budget.actions)
+        caller = Caller(models, meter, session, budget.idle_turns)
+        episode = Episode(session, caller, settings, specialists or {})
+        own_model = own_model or cache(partial(setup.specialist_model, self.world))
+        play = partial(play_specialist, episode, own_model)
+        session.dispatcher = AgentDispatcher(
+            trace, meter, setup.access.prices, setup.reviewer, play
+        )
+        return episode
 
     def start(self, view: View) -> Start:
         setup = self.setup
@@ -223,8 +258,8 @@ class Job:
         )
 
 
-def earlier_run(path: Path) -> Run | None:
-    events = events_so_far(path)
+def earlier_run(path: Path | None) -> Run | None:
+    events = events_so_far(path) if path else []
     return Run(events, path) if events else None
 
 

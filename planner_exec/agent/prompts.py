@@ -11,7 +11,7 @@ from planner_exec.agent.programs import catalogue
 from planner_exec.agent.settings import Settings
 from planner_exec.agent.state import ContextVariables, ShownFact
 from planner_exec.core.declarations import Declarations
-from planner_exec.core.environment import READ_RESULT, Tool, View
+from planner_exec.core.environment import ANSWER, READ_RESULT, Tool, View
 from planner_exec.core.messages import Message
 from planner_exec.core.notation import SUMMARISE, signature
 
@@ -44,6 +44,14 @@ _PROGRAMS = (
     "then send another program; variables persist. Each reply is costly, so finish in this one, "
     "with answer(), unless you must first read something; then print only the fields you need."
 )
+_CHAT = (
+    "Serve the user's latest message by replying only with a short Python program that calls "
+    "these functions. They return plain dicts and lists, and raise if they fail. You see only what "
+    "you print, and may then send another program; variables persist, across messages too. Each "
+    "reply is costly, so finish in this one, with answer(), unless you must first read something; "
+    "then print only the fields you need."
+)
+_CHAT_LOOP = "Make as many tool calls in one reply as you can; they run in order."
 TOOL_LOOP = (
     "Finish the task with the tools. Make as many calls in one reply as you can; "
     "they run in order. Reply only with tool calls."
@@ -74,7 +82,8 @@ def planning(episode: "Episode", *, can_recall: bool) -> str:
     tools = plan_tools(episode, can_recall=can_recall)
     match episode.plan_format:
         case "python":
-            lines = [_PROGRAMS, *catalogue.declared(tools, view.task, episode.workspace.described)]
+            opening = _CHAT if episode.world.is_chat else _PROGRAMS
+            lines = [opening, *catalogue.for_episode(tools, episode), settings.instructions]
         case "json":
             lines = _asking_for_json(tools, settings)
         case _:
@@ -203,8 +212,15 @@ def edited(plan: str) -> str:
     return f"The user changed the plan to:\n{plan.strip() or NOTHING}"
 
 
-def tool_loop_opening(view: View) -> list[Message]:
-    return [Message("system", TOOL_LOOP), Message("user", variables_text(bare_variables(view)))]
+def tool_loop_opening(view: View, instructions: str = "") -> list[Message]:
+    system = "\n".join(filter(None, [TOOL_LOOP, instructions]))
+    return [Message("system", system), Message("user", variables_text(bare_variables(view)))]
+
+
+def chat_loop_system(view: View, instructions: str) -> Message:
+    is_typed = (answer := view.tool(ANSWER.name)) and answer.schema
+    ending = f"Reply to the user only by calling {ANSWER.name}." if is_typed else ""
+    return Message("system", "\n".join(filter(None, [instructions, _CHAT_LOOP, ending])))
 
 
 def specialist_opening(view: View, facts: Sequence[ShownFact]) -> list[Message]:

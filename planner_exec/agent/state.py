@@ -1,6 +1,6 @@
 """The planner graph's state. It is plain data, so any checkpointer stores it as it is."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from planner_exec.core.scene.references import Yield
 from planner_exec.core.scene.state import ExactState
@@ -42,6 +42,8 @@ class ContextVariables(TypedDict):
     program_variables: list[str]
     """Each by name, type, size and a short sample."""
     remarks: list[str]
+    request: NotRequired[str]
+    """In a conversation, the user's latest message, in place of a task."""
 
 
 class Entry(TypedDict):

@@ -51,9 +51,11 @@ def wait_for(work: Coroutine[Any, Any, T]) -> T:
         raise
 
 
-def start_tool(work: Coroutine[Any, Any, T]) -> Future[T]:
-    """Async tools get a lasting loop of their own, since a world's step blocks the agent's."""
-    return asyncio.run_coroutine_threadsafe(work, _loop(os.getpid(), "planner-exec tools"))
+def start_tool(
+    work: Coroutine[Any, Any, T], loop: asyncio.AbstractEventLoop | None = None
+) -> Future[T]:
+    """By default on a lasting loop for tools alone, since a world's step may block the agent's."""
+    return asyncio.run_coroutine_threadsafe(work, loop or _loop(os.getpid(), "planner-exec tools"))
 
 
 def iterate(source: AsyncGenerator[T, None]) -> Iterator[T]:

@@ -69,6 +69,7 @@ READ_RESULT = Tool(
 """A world that returns data takes this with a value, and gives that page of its text. It is not in
 the view, since only a planner, who is shown the start of a long result, has any use for it."""
 PAGE_CHARACTERS = 1000
+ANSWER = Tool("answer", "Give the final answer, which ends the task.", (Parameter("text"),))
 
 
 @dataclass(frozen=True)
@@ -238,6 +239,16 @@ class Specialist(NamedTuple):
     algorithm: Algorithm
 
 
+@dataclass(frozen=True)
+class Delegate:
+    """A specialist that is called like a tool. The agent plays its world, on the same meter."""
+
+    world: Callable[[Action], "Environment"]
+    instructions: str = ""
+    model: Any = None
+    """None is the agent's own."""
+
+
 class Environment(ABC):
     """A world, written as plain synchronous code."""
 
@@ -248,6 +259,10 @@ class Environment(ABC):
     """Its steps may take long, so they are called from other threads, and other runs go on."""
     returns_data: bool = False
     """Its outcomes' values are what counts, as with `Task`. Plans are then programs by default."""
+    is_chat: bool = False
+    """Its task is a user's latest message, and a reply in plain words is the answer."""
+    delegates: Mapping[str, Delegate] = {}
+    """By the name of the tool that stands for each."""
 
     @abstractmethod
     def reset(self, seed: int = 0) -> None:
@@ -268,6 +283,11 @@ class Environment(ABC):
     def restore(self, action: Action, outcome: Outcome) -> None:
         """In a resumed run, a world that is not deterministic is told each recorded step."""
         return
+
+    def call_of(self, action: Action) -> dict[str, Any]:
+        """The `name` and `args` of an action, as whoever approves it knows them."""
+        tool = self.view().with_gimmick_tools().tool(action.tool)
+        return {"name": action.tool, "args": action.arguments(tool) if tool else {}}
 
     def specialists(self, choices: Mapping[str, str]) -> Mapping[str, Specialist]:
         """Who plays each gimmick, given the user's choices by kind. The model plays the rest."""

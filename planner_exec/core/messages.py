@@ -30,7 +30,7 @@ class Message:
 
     def __hash__(self) -> int:
         # A history is looked up message by message on every turn, and strings keep their hashes.
-        return hash((self.text, self.answers, self.calls and self.calls[0].arguments))
+        return hash((self.text, self.answers, self.calls[:1]))
 
 
 def compact_json(arguments: object) -> str:

@@ -47,6 +47,10 @@ def abridged(action: Action) -> str:
     return f"{action.tool}({', '.join(cut)})"
 
 
+def edit_notice(made: Action) -> str:
+    return f"[The user changed this call to {abridged(made)}; do not make the original.]"
+
+
 def signature(tool: Tool) -> str:
     kinds = (
         (p.name + "?" * (not p.required), listed(p.choices, "|") or p.type) for p in tool.parameters

@@ -4,6 +4,7 @@ import ctypes
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextvars import copy_context
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -15,7 +16,9 @@ class Detached(Future[T]):
     def __init__(self, call: Callable[[], T]) -> None:
         super().__init__()
         self.set_running_or_notify_cancel()
-        self._thread = threading.Thread(target=self._run, args=(call,), daemon=True)
+        self._thread = threading.Thread(
+            target=copy_context().run, args=(self._run, call), daemon=True
+        )
         self._thread.start()
 
     def ends_within(self, seconds: float) -> bool:

@@ -73,7 +73,7 @@ class Sweep:
 
     def schedule(self, jobs: Sequence[Job]) -> list[ScheduledRun]:
         """Find each job's trace, and charge what those have spent before anything more is."""
-        out = jobs[0].setup.out if jobs else Path()
+        out = jobs[0].setup.directory if jobs else Path()
         traces = Traces(out) if self._resume else None
         schedule = []
         for job in jobs:

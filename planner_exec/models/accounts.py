@@ -57,7 +57,7 @@ class SharedAccount(Account):
         self._in_flight: list[Usage] = []
         self._landed = asyncio.Event()
         per_second = lowest(budget.requests_per_minute) / 60
-        self._pace = budget.requests_per_minute and InMemoryRateLimiter(
+        self.pace = budget.requests_per_minute and InMemoryRateLimiter(
             requests_per_second=per_second, check_every_n_seconds=min(0.05, 0.2 / per_second)
         )
 
@@ -79,5 +79,5 @@ class SharedAccount(Account):
             self._landed.set()
 
     async def wait_for_a_slot(self) -> None:
-        if self._pace:
-            await self._pace.aacquire()
+        if self.pace:
+            await self.pace.aacquire()

@@ -2,9 +2,9 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
@@ -33,7 +33,6 @@ class ChatModel(Model):
     chat: BaseChatModel = field(repr=False)
     arguments: Mapping[str, Any] = field(default_factory=dict, repr=False)
     config: RunnableConfig = field(default_factory=RunnableConfig, repr=False)
-    _native: dict[Message, BaseMessage] = field(default_factory=dict, repr=False)
 
     async def answer(self, question: Question) -> Answer:
         tools = question.prompt.tools
@@ -60,7 +59,8 @@ class ChatModel(Model):
         return await bound.ainvoke(history, self.config, **arguments)
 
     def _history(self, prompt: Prompt) -> list[BaseMessage]:
-        history = [self._to_native(message, prompt.tools) for message in prompt.messages]
+        names = frozenset(tool.name for tool in prompt.tools)
+        history = [self._native(message, names) for message in prompt.messages]
         for at in breakpoints(prompt.messages) if self._cache_marker else ():
             if text := prompt.messages[at].text:
                 block = {"type": "text", "text": text, **self._cache_marker}
@@ -125,15 +125,17 @@ class ChatModel(Model):
         except NotImplementedError:
             raise InputError(f"{self.name} cannot call tools, which this strategy needs") from None
 
-    def _to_native(self, message: Message, tools: Sequence[Tool]) -> BaseMessage:
-        native = self._native.get(message)
-        if native is None:
-            native = to_native(message, tools)
-            author, fields = json.loads(message.signed) if message.signed else (None, {})
-            if author == self.name:  # a signature means nothing to another model
-                native = native.model_copy(update=fields)
-            self._native[message] = native
-        return native
+    @cached_property
+    def _native(self) -> Callable[[Message, frozenset[str]], BaseMessage]:
+        """Bounded, since one model may serve conversations for as long as a server runs."""
+        return lru_cache(maxsize=8192)(partial(_as_signed_by, self.name))
+
+
+def _as_signed_by(name: str, message: Message, tools: frozenset[str]) -> BaseMessage:
+    native = to_native(message, tools)
+    author, fields = json.loads(message.signed) if message.signed else (None, {})
+    # A signature means nothing to another model.
+    return native.model_copy(update=fields) if author == name else native
 
 
 def _passes_markers(chat: BaseChatModel) -> bool:
@@ -152,7 +154,7 @@ def settings_of(chat: BaseChatModel, arguments: Mapping[str, Any]) -> dict[str, 
     return {"class": type(chat).__qualname__, **json.loads(as_json)}
 
 
-def to_native(message: Message, tools: Sequence[Tool] = ()) -> BaseMessage:
+def to_native(message: Message, tools: Container[str] = ()) -> BaseMessage:
     """Strict servers reject a history with an empty turn, malformed arguments or an odd name."""
     match message.role:
         case "system":
@@ -169,8 +171,8 @@ def to_native(message: Message, tools: Sequence[Tool] = ()) -> BaseMessage:
     return AIMessage("(empty)" if is_empty else message.text, tool_calls=calls)
 
 
-def _lawful(name: str, tools: Sequence[Tool]) -> str:
-    if any(tool.name == name for tool in tools):
+def _lawful(name: str, tools: Container[str]) -> str:
+    if name in tools:
         return name
     return re.sub("[^a-zA-Z0-9_-]", "_", name)[:64] or "unnamed"
 
@@ -180,5 +182,6 @@ def _can_be_resent(native: AIMessage, answer: Answer, tools: Sequence[Tool]) -> 
     message = answer.message
     if answer.cut_off or answer.refused or not message.calls or message.text != native.text:
         return False
-    as_read = [(call.id, _lawful(call.name, tools), call.arguments) for call in message.calls]
+    names = {tool.name for tool in tools}
+    as_read = [(call.id, _lawful(call.name, names), call.arguments) for call in message.calls]
     return as_read == [(c["id"], c["name"], compact_json(c["args"])) for c in native.tool_calls]

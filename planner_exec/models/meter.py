@@ -3,7 +3,7 @@
 import asyncio
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from planner_exec.core.budget import Budget, LimitReached
 from planner_exec.core.errors import InputError
+from planner_exec.core.host import Suspended
 from planner_exec.core.messages import Message
 from planner_exec.core.usage import Usage
 from planner_exec.models import tokens
@@ -32,6 +33,10 @@ class _Share(NamedTuple):
     most_dollars: float
 
 
+def _answer(model: Model, question: Question) -> Awaitable[Answer]:
+    return model.answer(question)
+
+
 class Meter:
     """Charges every reply, cached or not, so that a repeated run ends where the first did, and
     the worst case of every request that may have been billed without one."""
@@ -46,7 +51,8 @@ class Meter:
         sample: int,
         responses: ResponseCache | None,
     ) -> None:
-        self._live_turns = 0
+        self.send: Callable[[Model, Question], Awaitable[Answer]] = _answer
+        self._live_turns = self._live_spends = 0
         self._most_turns = budget.turns
         self._account = Account(budget.run_tokens, budget.run_dollars)
         self._share: _Share | None = None
@@ -65,7 +71,17 @@ class Meter:
 
     @property
     def turns_left(self) -> int:
-        return self._most_turns - self.turns
+        return self._most_turns - self.turns - self._trace.past.spends - self._live_spends
+
+    def admit(self, prompt: Usage) -> None:
+        """For a request that a tool makes by itself. Raises `LimitReached` if it cannot be paid."""
+        if limit := self._allowance().refusal(prompt) or self._shared_account.refusal(prompt):
+            raise limit
+
+    def spend(self, usage: Usage) -> None:
+        """What such a request cost."""
+        self._live_spends += 1
+        self._charge(usage)
 
     async def ask(self, model: Model, role: str, prompt: Prompt) -> Reply:
         """One turn. Raises `LimitReached` before it would overspend, `ModelFailed`, or `Diverged`
@@ -99,7 +115,7 @@ class Meter:
     def _allowance(self) -> Account:
         """A share's first turn may draw on the whole, or a small share could never be used."""
         share = self._share if self._share and self.turns > self._share.first_turn else None
-        if self.turns >= (share.most_turns if share else self._most_turns):
+        if self.turns_left <= 0 or (share and self.turns >= share.most_turns):
             raise LimitReached("max_turns", f"all {self._most_turns} turns are used")
         if share is None:
             return self._account
@@ -192,8 +208,8 @@ class Meter:
     async def _send(self, model: Model, question: Question) -> Answer | Diagnosis:
         try:
             async with asyncio.timeout(model.timeout):
-                answer = await model.answer(question)
-        except InputError:
+                answer = await self.send(model, question)
+        except (InputError, Suspended):
             raise
         except Exception as error:  # it may quote a key, so it goes no further than this
             diagnosis = replace(diagnose(error, model), kind=type(error))

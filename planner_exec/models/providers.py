@@ -17,6 +17,12 @@ from planner_exec.models.prompt_cache import NEWER_OPENAI
 _USUAL = {"gpt": "openai", "claude": "anthropic", "gemini": "google_genai"}
 
 
+def with_provider(name: str) -> str:
+    """LangChain takes a well-known model by its name alone."""
+    provider = next((_USUAL[start] for start in _USUAL if name.startswith(start)), None)
+    return f"{provider}:{name}" if provider and ":" not in name else name
+
+
 def open_chat(choice: str, url: str | None, options: Mapping[str, Any]) -> BaseChatModel:
     from langchain.chat_models import init_chat_model  # slow, and the offline player needs none
 

@@ -136,6 +136,8 @@ def playtest(
     if critic is True:
         critic = options.get("model", "offline")
     reviewer = None if critic in (False, "offline") else setup_for(**options | {"model": critic})
+    if options.get("out", "") is None:
+        raise InputError("a playtest writes a report, so out cannot be None")
     out = Path(options.get("out", "runs"))
     budget = options.get("budget") or Budget()
     sweep = Sweep(budget, workers=workers, executor=executor, resume=resume, on_event=on_event)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from threading import Condition
 
 from planner_exec.core.environment import Action, Outcome
@@ -13,13 +14,16 @@ _SECONDS_IN_LINE = 0.05  # most calls are next by then, and need not be written 
 
 
 def run_batch(
-    actions: Sequence[Action], call: Callable[[Action], Outcome | None], trace: Trace
+    actions: Sequence[Action], call: Callable[[int], Outcome | None], trace: Trace
 ) -> Iterator[tuple[int, Outcome]]:
-    """Outcomes in the order of the actions, by position. `call` gives None to make no call."""
+    """Outcomes in the order of the actions, by position, which `call` takes.
+
+    It gives None to make no call.
+    """
     awaited, turn = 0, Condition()
 
     def run(position: int) -> Outcome | None:
-        outcome = call(actions[position])
+        outcome = call(position)
         # Its step must wait for those before it, and a kill meanwhile would lose the call.
         with turn:
             is_next = not outcome or turn.wait_for(lambda: awaited >= position, _SECONDS_IN_LINE)
@@ -29,7 +33,8 @@ def run_batch(
 
     earlier = [trace.past.result_of(action) for action in actions]
     pool = ThreadPoolExecutor(MOST_AT_ONCE)
-    futures = {n: pool.submit(run, n) for n, outcome in enumerate(earlier) if outcome is None}
+    to_run = (n for n, outcome in enumerate(earlier) if outcome is None)
+    futures = {n: pool.submit(copy_context().run, run, n) for n in to_run}
     try:
         for position, recorded in enumerate(earlier):
             with turn:

@@ -23,10 +23,16 @@ class Encoder:
         self._next_id = {"message": len(messages), "tools": len(toolsets)}
         self._definitions: list[str] = []
 
+    def data(self, event: Event) -> bytes:
+        # A lone surrogate becomes its JSON escape instead of an encoding error.
+        return "".join(f"{line}\n" for line in self.lines(event)).encode(errors="backslashreplace")
+
     def lines(self, event: Event) -> Iterator[str]:
         fields = dict(vars(event))
         if isinstance(event, Step | Result):
             fields |= _storable(event.action, event.outcome)
+        if planned := fields.pop("planned", None):
+            fields["planned"] = _in_json(planned)
         if isinstance(event, Request):
             fields["messages"] = _spans(self._id("message", m, _fields(m)) for m in event.messages)
             fields["tools"] = self._id("tools", event.tools, {"tools": event.tools})
@@ -58,7 +64,7 @@ def encoded(value: object) -> str:
 
 def _storable(action: Action, outcome: Outcome) -> dict[str, Any]:
     """A tool may give and take values that JSON cannot hold, such as a dict keyed by tuples."""
-    fields: dict[str, Any] = {"action": replace(action, args=tuple(map(as_json, action.args)))}
+    fields: dict[str, Any] = {"action": _in_json(action)}
     if outcome.value is None:
         return fields
     try:
@@ -66,6 +72,15 @@ def _storable(action: Action, outcome: Outcome) -> dict[str, Any]:
     except RecursionError:
         value = packed(Unrestored(type(outcome.value).__name__, outcome.text))
     return fields | {"outcome": replace(outcome, value=value), "packed": True}
+
+
+def action_key(action: Action) -> str:
+    """The same for a call and for its record."""
+    return encoded(as_json(action.as_list()))
+
+
+def _in_json(action: Action) -> Action:
+    return replace(action, args=tuple(map(as_json, action.args)))
 
 
 def as_json(value: object) -> object:

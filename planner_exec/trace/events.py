@@ -85,6 +85,8 @@ class Step:
     """The macro that it is a part of."""
     batch: int | None = field(default=None, compare=False)
     """Among calls that ran side by side, the number of the first."""
+    planned: Action | None = None
+    """The call as it was planned, if a reviewer edited it."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,15 @@ class Result:
 
     action: Action
     outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Spend:
+    """A model call that a tool made by itself, such as another agent's. The tool is its role."""
+
+    role: str
+    model: str
+    usage: Usage
 
 
 @dataclass(frozen=True)
@@ -151,7 +162,7 @@ UNFINISHED = End("unfinished", "the run was killed, or is still going")
 
 Consequence = Assist | Unparsed | HandOff | Fact
 """Events that follow from the replies and the steps."""
-Event = Start | Request | Reply | Fault | Step | Result | Edit | Consequence | End
+Event = Start | Request | Reply | Fault | Step | Result | Spend | Edit | Consequence | End
 
 
 def is_deciding(role: str) -> bool:

@@ -79,6 +79,14 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
+def decode_part(data: bytes) -> "Decoder":
+    """Lines that this library kept in memory or in a checkpoint, with no start record."""
+    decoder = Decoder()
+    for line in data.split(b"\n")[:-1]:
+        decoder.read(json.loads(line))
+    return decoder
+
+
 class Decoder:
     def __init__(self) -> None:
         self.events: list[Event] = []

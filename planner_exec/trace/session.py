@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from planner_exec.core.environment import Action, Environment, Outcome
+from planner_exec.core.environment import Action, Environment, Outcome, View
 from planner_exec.core.errors import CannotResume
+from planner_exec.core.notation import edit_notice
 from planner_exec.core.scene.transition import Transition
 from planner_exec.core.values import unrestored_in
 from planner_exec.trace.batch import run_batch
@@ -38,9 +39,28 @@ class Attribution(NamedTuple):
 UNEXPLAINED = Attribution()
 
 
+class Dispatcher:
+    """How a session's calls reach its world. An agent's also has them approved and metered."""
+
+    def reviewed(self, world: Environment, action: Action, number: int) -> Action | Outcome:
+        """The call to make as step `number`, or what comes of it without any."""
+        return action
+
+    def call(self, world: Environment, action: Action) -> Outcome:
+        return world.step(action)
+
+    def delegate(self, session: "Session", action: Action) -> Outcome:
+        """Have the specialist that this call names do its work."""
+        return self.call(session.world, action)
+
+
 class Session:
+    specialist = ""
+    """Who plays it, if not the agent itself."""
+
     def __init__(self, world: Environment, trace: Trace, most_actions: float = math.inf) -> None:
         self.world, self.trace = world, trace
+        self.dispatcher = Dispatcher()
         # Where steps cannot be undone, a resumed run must begin with the view that it began with.
         self.view = world.view() if world.deterministic else trace.start.view
         self.end: End | None = None
@@ -62,8 +82,22 @@ class Session:
     def step(self, action: Action, by: Attribution = UNEXPLAINED) -> Transition:
         """Raises `Diverged` if a resumed run did something else here."""
         is_exact = self.world.deterministic or not by.uses_results
-        recorded = self.trace.past.step(action, exactly=is_exact)
-        return self._taken(action, by, recorded)
+        is_delegated = action.tool in self.world.delegates
+        if not is_delegated and (recorded := self.trace.past.step(action, exactly=is_exact)):
+            return self._taken(recorded, action)
+        verdict = self._reviewed(action)
+        made = verdict if isinstance(verdict, Action) else action
+        if isinstance(verdict, Outcome):
+            outcome = verdict
+        elif is_delegated:  # its own turns and steps come before this one in the trace
+            outcome = self.dispatcher.delegate(self, made)
+            if self.end:  # unrecorded, so that a resumed run goes on inside the specialist
+                raise Diverged("the run has ended")
+        else:
+            outcome = self.trace.past.result_of(made) or self._call(made)
+        if is_delegated and (recorded := self.trace.past.step(action, exactly=is_exact)):
+            return self._taken(recorded, action)
+        return self._recorded(action, made, outcome, by)
 
     def step_together(
         self, calls: Sequence[tuple[Action, Attribution]], *, stop_at_failure: bool
@@ -78,23 +112,30 @@ class Session:
             yield first, (step := self.step(*calls[first]))
             first, is_halted = first + 1, is_halted or (stop_at_failure and not step.outcome.ok)
 
-        def call(action: Action) -> Outcome | None:
+        # All are reviewed before any starts, since a review may pause the run.
+        rest = [] if self.end or is_halted else calls[first:]
+        verdicts = [self._reviewed(action, ahead) for ahead, (action, _) in enumerate(rest)]
+        made = [v if isinstance(v, Action) else a for v, (a, _) in zip(verdicts, rest, strict=True)]
+        made += [action for action, _ in calls[first + len(rest) :]]
+
+        def call(position: int) -> Outcome | None:
             nonlocal is_halted
             if self.end or is_halted:
                 return None
-            outcome = self._call(action)
+            verdict = verdicts[position]
+            outcome = self._call(verdict) if isinstance(verdict, Action) else verdict
             if stop_at_failure and not outcome.ok:
                 is_halted = True
             return outcome
 
-        for position, outcome in run_batch([a for a, _ in calls[first:]], call, self.trace):
+        for position, outcome in run_batch(made, call, self.trace):
             action, by = calls[first + position]
-            yield first + position, self._taken(action, by, outcome, batch)
+            yield first + position, self._recorded(action, made[position], outcome, by, batch)
 
     def catch_up(self) -> Iterator[Transition]:
         """In a resumed run, the steps of this turn that today's code did not arrive at itself."""
         for recorded in self.trace.past.rest_of_turn():
-            yield self._taken(recorded.action, UNEXPLAINED, recorded)
+            yield self._taken(recorded)
 
     def diverged(self, divergence: Diverged) -> None:
         """Nothing need be done about it here, since `catch_up` ends every turn."""
@@ -109,20 +150,43 @@ class Session:
     def record_end(self) -> None:
         self.trace.add(replace(self.end or End("interrupted"), score=self.view.score))
 
-    def _taken(
+    def _reviewed(self, action: Action, ahead: int = 0) -> Action | Outcome:
+        return self.dispatcher.reviewed(self.world, action, len(self.outcomes) + 1 + ahead)
+
+    def _recorded(
         self,
-        action: Action,
+        planned: Action,
+        made: Action,
+        outcome: Outcome,
         by: Attribution,
-        known: Step | Outcome | None,
         batch: int | None = None,
     ) -> Transition:
-        before, number = self.view, len(self.outcomes) + 1
-        if isinstance(known, Step):
-            outcome = self._repeat(known)
-        else:
-            outcome = known or self.trace.past.result_of(action) or self._call(action)
-            step = Step(number, by.turn, action, outcome, by.specialist, by.reason, by.clue)
-            self._record(replace(step, batch=batch), by)
+        if made is not planned:
+            outcome = replace(outcome, text=f"{edit_notice(made)} {outcome.text}")
+        before, self.view = self.view, self.world.view()
+        step = Step(
+            len(self.outcomes) + 1,
+            by.turn,
+            made,
+            outcome,
+            by.specialist or self.specialist,
+            by.reason,
+            by.clue,
+            view=None if self.world.deterministic or self.view == before else self.view,
+            macro=by.macro,
+            batch=batch,
+            planned=None if made is planned else planned,
+        )
+        self.trace.add(step)
+        return self._counted(step, before)
+
+    def _taken(self, recorded: Step, planned: Action | None = None) -> Transition:
+        before, outcome = self.view, self._repeat(recorded)
+        action = planned if planned and not recorded.planned else recorded.action
+        return self._counted(replace(recorded, action=action, outcome=outcome), before)
+
+    def _counted(self, step: Step, before: View) -> Transition:
+        outcome, number = step.outcome, len(self.outcomes) + 1
         self.outcomes.append(outcome)
         self.actions_left -= 1
         if outcome.assist:
@@ -130,7 +194,7 @@ class Session:
         if outcome.won or outcome.done:
             self.stop("won" if outcome.won else "lost")
         self.stop_if_out_of_actions()
-        return Transition(number, action, outcome, before, self.view)
+        return Transition(number, step.action, outcome, before, self.view, planned=step.planned)
 
     def _call(self, action: Action) -> Outcome:
         if self._is_view_recalled and self.world.view() != self.view:
@@ -138,15 +202,10 @@ class Session:
         self._is_view_recalled = False
         for lost in unrestored_in(action.args) if self._is_resumed else ():
             raise CannotResume(
-                f"{self.trace.path} cannot be resumed: {action.tool} needs an earlier call's "
-                f"{lost.kind}, which a trace cannot hold. No call was repeated"
+                f"{self.trace.path or 'the run'} cannot be resumed: {action.tool} needs an "
+                f"earlier call's {lost.kind}, which a trace cannot hold. No call was repeated"
             )
-        return self.world.step(action)
-
-    def _record(self, step: Step, by: Attribution) -> None:
-        before, self.view = self.view, self.world.view()
-        view = None if self.world.deterministic or self.view == before else self.view
-        self.trace.add(replace(step, view=view, macro=by.macro))
+        return self.dispatcher.call(self.world, action)
 
     def _repeat(self, step: Step) -> Outcome:
         """A deterministic world is stepped again. In any other, nothing is done twice."""

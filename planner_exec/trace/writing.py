@@ -1,8 +1,9 @@
 """The trace of a run under way: an append-only file, which a later process can go on with."""
 
 import sys
-from contextlib import ExitStack, suppress
-from io import FileIO
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from io import BytesIO, FileIO
 from pathlib import Path
 from threading import Lock
 from typing import Self
@@ -11,32 +12,29 @@ from filelock import lock_descriptor
 
 from planner_exec.core.errors import CannotResume, InputError
 from planner_exec.trace.encoding import Encoder, encoded
-from planner_exec.trace.events import UNFINISHED, Consequence, End, Event, Start
+from planner_exec.trace.events import UNFINISHED, Consequence, End, Event, Request, Start
 from planner_exec.trace.naming import label, new_path
-from planner_exec.trace.reading import Decoder, decode, whole_lines
+from planner_exec.trace.reading import Decoder, decode, decode_part, whole_lines
 from planner_exec.trace.resuming.past import Past
 
 
 class Trace:
+    has_grown = False
+    _failure: InputError | None = None
+
     def __init__(self, path: Path, start: Start) -> None:
         """Begins the file with `start`, or goes on with what it holds."""
-        self.path = path
-        self.events: list[Event] = []
-        self.has_grown = False
-        self._adding = Lock()
-        self._failure: InputError | None = None
+        self.path: Path | None = path
         with ExitStack() as unless_it_opens:
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
-                self._file = unless_it_opens.enter_context(FileIO(path, "a+"))
+                self._file: FileIO | BytesIO = unless_it_opens.enter_context(FileIO(path, "a+"))
                 _lock(self._file, path)
-                recorded = self._recover()
+                recorded = self._recover(path)
             except OSError as error:
                 cause = f"cannot write a trace in {path.parent}: {error.strerror}"
                 raise InputError(cause) from error
-            self._encoder = Encoder(recorded.messages, recorded.toolsets)
-            self.events += recorded.events[:1]
-            self.past = Past(path, recorded.events[1:], self.events)
+            self._go_on_from(recorded)
             if not self.events:
                 unless_it_opens.callback(path.unlink)
                 self.add(start)
@@ -57,24 +55,31 @@ class Trace:
             if not (self.events and isinstance(self.events[-1], End)):
                 self._add(event)
 
+    def _go_on_from(self, recorded: Decoder) -> None:
+        self._adding = Lock()
+        self._encoder = Encoder(recorded.messages, recorded.toolsets)
+        self.events: list[Event] = recorded.events[:1]
+        self.past = Past(self.path, recorded.events[1:], self.events)
+
+    def _stored(self, event: Event) -> Event:
+        return event
+
     def _add(self, event: Event) -> None:
         if isinstance(event, Consequence) and self.past.holds(event):
             return
         self.past.pass_all()
-        # A lone surrogate becomes its JSON escape instead of an encoding error.
-        text = "".join(f"{line}\n" for line in self._encoder.lines(event))
-        self._write(text.encode(errors="backslashreplace"))
+        self._write(self._encoder.data(self._stored(event)))
         self.events.append(event)
         self.has_grown = True
 
     def close(self) -> None:
         self._file.close()
 
-    def _recover(self) -> Decoder:
+    def _recover(self, path: Path) -> Decoder:
         self._file.seek(0)
-        data = self._file.readall()
+        data = self._file.read()
         sound = whole_lines(data)
-        recorded = decode(self.path, sound) if sound else Decoder()
+        recorded = decode(path, sound) if sound else Decoder()
         if len(sound) < len(data):
             self._file.truncate(len(sound))
         self._write(sound[len(data) :])  # the last line may lack only its line break
@@ -99,7 +104,33 @@ class Trace:
             raise self._failure from error
 
 
-def _lock(file: FileIO, path: Path) -> None:
+class MemoryTrace(Trace):
+    """Kept off the disk. `data`, which leaves out the start, is enough to go on from."""
+
+    _file: BytesIO
+
+    def __init__(self, start: Start, data: bytes = b"", *, keeps_prompts: bool = False) -> None:
+        self.path, self._keeps_prompts = None, keeps_prompts
+        self._file = BytesIO()
+        self._file.write(data)
+        recorded = decode_part(data)
+        recorded.events.insert(0, start)
+        self._go_on_from(recorded)
+
+    @property
+    def data(self) -> bytes:
+        return self._file.getvalue()
+
+    def save_as(self, path: Path) -> None:
+        with closing(Trace(path, self.start)) as copy:
+            copy._write(self.data)
+
+    def _stored(self, event: Event) -> Event:
+        is_kept = self._keeps_prompts or not isinstance(event, Request)
+        return event if is_kept else replace(event, messages=(), tools=())  # type: ignore[arg-type]
+
+
+def _lock(file: FileIO | BytesIO, path: Path) -> None:
     """Held until the file is closed or the process dies."""
     if sys.platform == "win32":  # where a lock would keep readers out too
         return

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from importlib import metadata
 from importlib.metadata import EntryPoint, EntryPoints
+from inspect import isfunction
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -15,6 +16,7 @@ from planner_exec.core.guard import PluginFault, guarded
 from planner_exec.core.text import one_line
 
 GROUP = "planner_exec.gimmicks"
+SPECIALISTS = "planner_exec.specialists"
 
 
 def entry_points(*, group: str) -> EntryPoints:
@@ -50,6 +52,28 @@ def find_gimmick(kind: str, given: Iterable[type[Gimmick]] = ()) -> type[Gimmick
     if not (objects or entries):
         raise InputError(unknown("gimmick", kind, [*installed_kinds(), *(p.kind for p in plugins)]))
     return objects[0] if objects else _load(entries[0])
+
+
+def installed_specialist(name: str) -> object:
+    """What its entry point names. A function is called, so that it can build the specialist."""
+    found = entry_points(group=SPECIALISTS)
+    entries = list(found.select(name=name))
+    if not entries:
+        known = unknown("specialist", name, found.names) if found else f"no plugin is {name!r}"
+        raise InputError(f"{known}; a gimmick is written KIND:SETTINGS")
+    if len(entries) > 1:
+        raise InputError(
+            f"two plugins are both named {name!r}: {' and '.join(map(_origin, entries))}"
+        )
+
+    def load() -> object:
+        plugin = entries[0].load()
+        return plugin() if isfunction(plugin) else plugin
+
+    try:
+        return guarded(f"loading the plugin {name} ({_origin(entries[0])})", load)
+    except PluginFault as fault:
+        raise InputError(str(fault)) from fault
 
 
 def explained(fault: PluginFault, *within: str) -> str:

@@ -32,8 +32,9 @@ class HistoryPolicy:
 
 
 def state_in_system_prompt(history: History, episode: Episode) -> History:
-    system = Message("system", f"{prompts.TOOL_LOOP}\n{_state(episode).text}")
-    return [system, Message("user", "Begin."), *history[_OPENING:]]
+    system = Message("system", f"{history[0].text}\n{_state(episode).text}")
+    first = history[1] if episode.world.is_chat else Message("user", "Begin.")
+    return [system, first, *history[_OPENING:]]
 
 
 def window(history: History, episode: Episode) -> History:

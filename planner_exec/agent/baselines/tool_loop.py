@@ -14,7 +14,7 @@ from langgraph.runtime import Runtime
 from planner_exec.agent import prompts
 from planner_exec.agent.baselines.history import HistoryPolicy
 from planner_exec.agent.episode import Episode
-from planner_exec.core.environment import Action, Outcome, Tool
+from planner_exec.core.environment import ANSWER, Action, Outcome, Tool
 from planner_exec.core.errors import unknown
 from planner_exec.core.messages import Message, ToolCall
 from planner_exec.core.notation import abridged, observation, signature
@@ -40,9 +40,9 @@ def tool_loop_graph(policy: HistoryPolicy) -> StateGraph[Any, Episode]:
     async def player(state: State, runtime: Runtime[Episode]) -> State:
         episode = runtime.context
         talk = episode.conversation
-        talk.history = talk.history or prompts.tool_loop_opening(episode.view)
+        talk.history = talk.history or _opening(episode)
         # A solved gimmick's tools stay, as withdrawing them would empty the provider's cache.
-        offered = (*talk.tools, *episode.view.callable_tools)
+        offered = (*talk.tools, *_offered(episode))
         talk.tools = tuple({tool.name: tool for tool in offered}.values())
         talk.history = await policy.compact(talk.history, episode)
         prompt = Prompt((*policy.send(talk.history, episode),), talk.tools)
@@ -63,7 +63,10 @@ async def tools(state: State, runtime: Runtime[Episode]) -> State:
     episode = runtime.context
     episode.check_owns(state.get("episode"))
     talk = episode.conversation
-    results = await episode.acting(partial(_results, talk.history[-1].calls, episode))
+    last = talk.history[-1]
+    if episode.world.is_chat and last.role == "assistant" and last.text and not last.calls:
+        return await episode.acting(partial(_answered, last.text, episode))
+    results = await episode.acting(partial(_results, last.calls, episode))
     talk.history += results or [prompts.GO_ON]
     told = [result.text for result in results]
     news = [*_caught_up(episode), *talk.narrator.notes(episode.view, told)]
@@ -76,6 +79,30 @@ async def tools(state: State, runtime: Runtime[Episode]) -> State:
 
 async def go_on(state: State) -> Literal["player", "__end__"]:
     return "__end__" if state.get("stop_reason") else "player"
+
+
+def _opening(episode: Episode) -> list[Message]:
+    view, instructions = episode.view, episode.settings.instructions
+    if episode.world.is_chat:
+        return [prompts.chat_loop_system(view, instructions), Message("user", view.task)]
+    return prompts.tool_loop_opening(view, instructions)
+
+
+def _offered(episode: Episode) -> Iterable[Tool]:
+    """In a conversation, text is the answer, unless that has a type."""
+    tools = episode.view.callable_tools
+    return (t for t in tools if not episode.world.is_chat or t.name != ANSWER.name or t.schema)
+
+
+def _answered(text: str, episode: Episode) -> State:
+    for step in episode.session.perform(Action(ANSWER.name, (text,)), _now(episode)):
+        if not step.outcome.ok:
+            episode.conversation.history.append(Message("user", step.outcome.text))
+    return {"results": [], "stop_reason": episode.stop_reason}
+
+
+def _now(episode: Episode) -> Attribution:
+    return Attribution(episode.meter.turns)
 
 
 def _results(calls: Sequence[ToolCall], episode: Episode) -> list[Message]:
@@ -96,7 +123,7 @@ def _results(calls: Sequence[ToolCall], episode: Episode) -> list[Message]:
 
 def _make(calls: Mapping[int, ToolCall], texts: dict[int, str], episode: Episode) -> bool:
     """Make one call, or several side by side. False where a plan would stop too."""
-    session, by, actions = episode.session, Attribution(episode.meter.turns), {}
+    session, by, actions = episode.session, _now(episode), {}
     tell_call = episode.conversation.narrator.tell_call
     offered = {tool.name: tool for tool in episode.view.callable_tools}
     for position, call in calls.items():

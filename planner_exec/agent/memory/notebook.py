@@ -36,7 +36,7 @@ class Notebook:
         self._versions: dict[tuple[str | None, str], list[list[Note]]] = defaultdict(list)
         self._descriptions: dict[str | None, dict[str, list[Note]]] = defaultdict(dict)
         for passage in opening_passages(things.view):
-            self._file(passage, step=0)
+            self.file_passage(passage, step=0)
 
     def file(self, step: Transition, text: str) -> None:
         for name in settled_by(step):
@@ -45,12 +45,19 @@ class Notebook:
                     self.clues.pop(note, None)
         if step.outcome.ok or (step.target and not step.outcome.permanent):
             for passage in passages(step, text):
-                self._file(passage, step.number)
+                self.file_passage(passage, step.number)
         for place in {None, step.after.place}:
             described = self._descriptions[place]
             for about, notes in [*described.items()]:
                 if not is_current(notes[0].passage, step.after):
                     self._close(described.pop(about))
+
+    def restore(self, passage: Passage, facts: Iterable[Fact]) -> list[Note]:
+        """A passage that was filed in an earlier message."""
+        notes = [self.archive.add(fact, passage) for fact in facts]
+        self.clues.update(dict.fromkeys(notes if passage.is_clue else ()))
+        self._versions[passage.place, passage.source].append(notes)
+        return notes
 
     def descriptions_here(self) -> list[Note]:
         described = self._descriptions[self.things.view.place].values()
@@ -93,7 +100,7 @@ class Notebook:
         self._record(fact)
         return fact
 
-    def _file(self, passage: Passage, step: int) -> None:
+    def file_passage(self, passage: Passage, step: int) -> None:
         versions = self._versions[passage.place, passage.source]
         if versions and not versions[-1][0].outdated and _adds_nothing(passage, versions[-1][0]):
             return

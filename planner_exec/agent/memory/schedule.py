@@ -7,7 +7,7 @@ call that does it.
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from planner_exec.agent.settings import Settings
 from planner_exec.core.usage import Usage
@@ -74,13 +74,23 @@ class Schedule:
         # Guesses, until there is a distillation to learn from.
         self._share_kept = 0.1 if self.distiller == "model" else 0.5
         self._reply_tokens: int | None = None
+        self.is_kept = True
+        """Whether what is distilled will be there for the turns to come."""
+
+    @property
+    def learnt(self) -> list[Any]:
+        return [self._share_kept, self._reply_tokens]
+
+    @learnt.setter
+    def learnt(self, values: list[Any]) -> None:
+        self._share_kept, self._reply_tokens = values
 
     def is_due(self, now: Sizes, turns_left: int) -> bool:
         if not self.keeps_journal or now.fixed + now.journal > self.window // 2:
             return True
         # The end cannot be foreseen. Taking n as half the journal's age distils once the journal
         # has cost as much as distilling would, which is also the best period for an endless run.
-        turns_to_come = min(now.turns / 2, turns_left)
+        turns_to_come = min(now.turns / 2, turns_left) if self.is_kept else 0
         kept = self._share_kept * now.journal
         return turns_to_come * self._rates.cached * (now.journal - kept) > self._cost(now, kept)
 

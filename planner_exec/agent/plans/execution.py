@@ -90,6 +90,8 @@ class Execution:
 
     def _report(self, step: Transition, name: str) -> None:
         episode = self._episode
+        if episode.world.is_chat and step.outcome.done:
+            return  # memory files the answer with the user's messages
         if episode.world.returns_data:
             step = episode.workspace.shortened(step, for_programs=episode.plan_format == "python")
         self.outcomes.append(episode.memory.observe(step, name))
@@ -167,7 +169,7 @@ class Execution:
                 case Reference():
                     return self._yielded(part, parameter)
                 case Handle(name=name):
-                    return self._episode.workspace.results[name]
+                    return self._episode.workspace.result(name)
                 case Template(parts=parts):
                     return "".join(as_text(resolved(each)) for each in parts)
                 case list():

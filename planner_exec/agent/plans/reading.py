@@ -7,10 +7,11 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from planner_exec.agent.plans.calls import CallReader
-from planner_exec.agent.plans.model import DESCRIBE, Plan
+from planner_exec.agent.plans.model import DESCRIBE, RECALL, Call, Plan, PlanStep
 from planner_exec.agent.plans.parsing import StepParser, excerpt
 from planner_exec.agent.programs.checking import Scope, problems_in
-from planner_exec.core.environment import View
+from planner_exec.core.declarations import python_name
+from planner_exec.core.environment import ANSWER, View
 
 LONGEST_REPLY = 200_000  # characters
 
@@ -36,6 +37,8 @@ class Rules:
     results: Collection[str] | None = None
     """Where long results are given names, such as `@result1`: those given so far."""
     scope: Scope = field(default_factory=Scope)
+    prose_answers: bool = False
+    """A reply that is only words is the answer."""
 
 
 FORGIVING = Rules()
@@ -59,6 +62,8 @@ def parse_plan(
         if not _OPEN_THOUGHT.match(reply.lstrip()):
             break
     unclosed = _OPEN_THOUGHT.search(reply)
+    if rules.prose_answers and not (cut_off or unclosed) and _is_only_words(reply, view, rules):
+        return _answering(reply.strip(), view)
     calls = CallReader(view, names, strict=rules.strict, results=rules.results)
     plan = _read(reply[: unclosed.start()] if unclosed else reply, view, calls, rules)
     if cut_off:
@@ -72,6 +77,31 @@ def parse_plan(
     return (
         Plan(problems=plan.problems) if plan.problems and (rules.strict or plan.program) else plan
     )
+
+
+def _is_only_words(reply: str, view: View, rules: Rules) -> bool:
+    """Nothing in it could be meant to run: it calls no function, and is no program."""
+    tools = (*view.callable_tools, RECALL, DESCRIBE)
+    names = "|".join(re.escape(n) for tool in tools for n in {tool.name, python_name(tool.name)})
+    called = (
+        rf"(?<![A-Za-z0-9_])(?:{names})[(\[（]|[\"'](?:tool|name)[\"']\s*:\s*[\"'](?:{names})\b"
+    )
+    if not reply.strip() or re.search(called, reply):
+        return False
+    code = _unfenced(reply)[0]
+    if not _is_python(code):
+        return not _LOOKS_LIKE_CODE.match(code)
+    tree = _python(code)
+    does = ast.Call | ast.Assign | ast.AugAssign | ast.FunctionDef | ast.Import | ast.ImportFrom
+    is_a_variable = code.strip() in rules.scope.variables
+    return not (is_a_variable or not tree.body or any(isinstance(n, does) for n in ast.walk(tree)))
+
+
+def _answering(text: str, view: View) -> Plan:
+    tool = view.tool(ANSWER.name)
+    assert tool
+    value = (_unfenced(text)[0] or text) if tool.schema else text
+    return Plan([PlanStep(1, (Call(tool, (value,)),), f"{ANSWER.name}({value!r})")])
 
 
 def _is_only_a_thought(match: re.Match[str]) -> bool:

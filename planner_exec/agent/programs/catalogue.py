@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from planner_exec.agent.plans.model import DESCRIBE
 from planner_exec.core.declarations import Declarations, python_name
@@ -12,16 +13,35 @@ from planner_exec.core.environment import Tool, View
 from planner_exec.core.text import terms
 from planner_exec.models.tokens import count
 
+if TYPE_CHECKING:
+    from planner_exec.agent.episode import Episode
+
 _LIKELIEST = 4
 _HITS = 4
 # Tokens that leaving something out must save. A bare signature is mostly enough to call a tool
 # by, while a name alone costs a turn to ask about.
 _WORTH_BARE_SIGNATURES = 400
 _WORTH_NAMES_ALONE = 2000
+_MESSAGES_IN_A_CHAT = 5  # each may need other tools, so leaving some out must save that much more
 
 
 def declared(tools: Sequence[Tool], task: str, asked_for: Collection[str]) -> list[str]:
-    return [*_declared((*tools,), task, frozenset(asked_for))]
+    return [*_declared((*tools,), task, frozenset(asked_for), 1)]
+
+
+def for_episode(tools: Sequence[Tool], episode: "Episode") -> list[str]:
+    """In a conversation with a journal they stay the same, so that a provider can cache them."""
+    task, asked_for = episode.view.task, episode.workspace.described
+    if not episode.world.is_chat:
+        return declared(tools, task, asked_for)
+    if episode.schedule.keeps_journal:
+        task, asked_for = "", set()
+    return [*_declared((*tools,), task, frozenset(asked_for), _MESSAGES_IN_A_CHAT)]
+
+
+def for_message(episode: "Episode") -> list[str]:
+    """In full, the tools that a user's message may need and that were shown only in brief."""
+    return unseen_among(_ranked(episode.view.tools, episode.view.task)[:_LIKELIEST], episode)
 
 
 def details(words: str, view: View, asked_for: set[str]) -> str:
@@ -34,25 +54,39 @@ def details(words: str, view: View, asked_for: set[str]) -> str:
     return "\n".join(Declarations().of(found)) or "No function matches."
 
 
-def after_failure(tools: Iterable[Tool], view: View, asked_for: set[str]) -> list[str]:
-    """In full, those tools that failed and that the planner has seen only in brief."""
-    shown = "\n".join(declared(view.callable_tools, view.task, asked_for))
-    unseen = [tool for tool in dict.fromkeys(tools) if tool.description not in shown]
+def unseen_among(tools: Iterable[Tool], episode: "Episode") -> list[str]:
+    """In full, those that the planner has seen only in brief."""
+    shown = "\n".join(for_episode(episode.view.callable_tools, episode))
+    asked_for = episode.workspace.described
+    unseen = [
+        tool
+        for tool in dict.fromkeys(tools)
+        if tool.name not in asked_for and tool.description not in shown
+    ]
     asked_for.update(tool.name for tool in unseen)
     return Declarations().of(unseen)
 
 
 @lru_cache(maxsize=16)
-def _declared(tools: tuple[Tool, ...], task: str, asked_for: frozenset[str]) -> tuple[str, ...]:
+def _declared(
+    tools: tuple[Tool, ...], task: str, asked_for: frozenset[str], tasks: int
+) -> tuple[str, ...]:
+    whole = _whole(tools)
+    if _tokens(whole) < _WORTH_BARE_SIGNATURES * tasks:
+        return whole
     chosen = {"answer", *asked_for, *(tool.name for tool in _ranked(tools, task)[:_LIKELIEST])}
     rest, declarations = [tool for tool in tools if tool.name not in chosen], Declarations()
     first = declarations.of([*(tool for tool in tools if tool.name in chosen), DESCRIBE])
-    whole = Declarations().of(tools)
     bare = [*first, *declarations.of(rest, bare=True)]
     names = [*first, f"To describe before use: {', '.join(python_name(t.name) for t in rest)}"]
-    if _tokens(whole) - _tokens(bare) < _WORTH_BARE_SIGNATURES:
-        return tuple(whole)
-    return tuple(bare if _tokens(bare) - _tokens(names) < _WORTH_NAMES_ALONE else names)
+    if _tokens(whole) - _tokens(bare) < _WORTH_BARE_SIGNATURES * tasks:
+        return whole
+    return tuple(bare if _tokens(bare) - _tokens(names) < _WORTH_NAMES_ALONE * tasks else names)
+
+
+@lru_cache(maxsize=16)
+def _whole(tools: tuple[Tool, ...]) -> tuple[str, ...]:
+    return tuple(Declarations().of(tools))
 
 
 def _tokens(lines: Sequence[str]) -> int:

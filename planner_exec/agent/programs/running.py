@@ -10,11 +10,11 @@ from planner_exec.agent.programs import catalogue
 from planner_exec.agent.programs.binding import DONE_CALLS, bound, functions_of
 from planner_exec.agent.programs.checking import callers_in, names_bound
 from planner_exec.agent.programs.rewriting import TOGETHER, UNSHADOWED, for_the_sandbox
-from planner_exec.agent.programs.sandbox import Abandoned, Ending, Print, ProgramError
+from planner_exec.agent.programs.sandbox import Abandoned, Ending, Finished, Print, ProgramError
 from planner_exec.agent.state import StepOutcome, remark
 from planner_exec.core.declarations import python_name
 from planner_exec.core.environment import Action, Outcome, Tool
-from planner_exec.core.notation import abridged
+from planner_exec.core.notation import abridged, edit_notice
 from planner_exec.core.scene.transition import Transition
 from planner_exec.trace.resuming.past import Diverged
 from planner_exec.trace.session import Attribution
@@ -45,17 +45,17 @@ def run_program(code: str, episode: Episode) -> list[StepOutcome]:
         python_name(s.action.tool) for s in calls.steps if ending.error and not s.outcome.ok
     ]:
         unclear = filter(None, map(calls.functions.get, failed[-1:]))
-        trouble += catalogue.after_failure(unclear, episode.view, workspace.described)
-    effects = _listed("Took effect", [step for step in calls.steps if step.outcome.ok])
-    text = _lines(ending.printed, *trouble, effects) or "It printed nothing."
+        trouble += catalogue.unseen_among(unclear, episode)
+    done = [step for step in calls.steps if step.outcome.ok and not step.outcome.done]
+    effects, silence = _listed("Took effect", done), "" if episode.end else "It printed nothing."
+    text = _lines(ending.printed, *trouble, effects) or silence
     number, view = len(episode.session.outcomes), episode.view
-    report = Transition(
-        number, Action("program", (episode.meter.turns,)), Outcome(True, text), view, view
-    )
+    turn = episode.memory.first_step + episode.meter.turns  # it names the program in notes
+    report = Transition(number, Action("program", (turn,)), Outcome(True, text), view, view)
     outcome = episode.memory.observe(report, "")
     news = ["# Variables", *variables] if variables else []
     entry = _lines(ending.printed, *trouble, effects if ending.error else "", *news)
-    outcome["entry"] = entry or "It printed nothing."
+    outcome["entry"] = entry or silence
     return [remark(code.strip()) | {"entry": ""}, outcome, *calls.remarks]
 
 
@@ -100,7 +100,7 @@ class _Calls:
             return None
         steps = self.take(episode.session.perform(action, self._by))
         self._check(steps)
-        is_macro = len(steps) != 1 or steps[0].action != action
+        is_macro = len(steps) != 1 or (steps[0].planned or steps[0].action) != action
         return [*map(self._value, steps)] if is_macro else self._value(steps[0])
 
     def _together(self, tool: Tool, calls: Sequence[tuple[list[Any], dict[str, Any]]]) -> list[Any]:
@@ -112,7 +112,7 @@ class _Calls:
 
     def _check(self, steps: Sequence[Transition]) -> None:
         if self._episode.end:
-            raise Abandoned
+            raise Finished
         for outcome in (step.outcome for step in steps):
             if outcome.interrupts or not outcome.ok:
                 raise ProgramError(_exception(outcome.text))
@@ -140,7 +140,8 @@ def _trouble(ending: Ending, steps: Sequence[Transition]) -> list[str]:
     lost = "All variables are lost." if ending.variables_lost else ""
     failed = _listed("Failed", [step for step in steps if not step.outcome.ok])
     stopped = f"Stopped. {ending.error}" if ending.error else ""
-    return [stopped, failed, lost]
+    edited = [edit_notice(step.action) for step in steps if step.planned]
+    return [stopped, failed, *edited, lost]
 
 
 def _listed(title: str, steps: Sequence[Transition]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -14,6 +15,7 @@ SECONDS = 10.0
 """That one program may compute for. Time spent in tools does not count."""
 MEGABYTES = 512
 PRINTED_CHARACTERS = 12_000
+_TRIES_TO_UNWIND = 100  # a bare `except` may catch each
 
 _SUMMARY = """
 def __summary(value):
@@ -32,6 +34,10 @@ class Abandoned(Exception):
     """Raised by a function to end the program at once. No `except` in the program sees it."""
 
 
+class Finished(Exception):
+    """Raised by a function once the run is over. The program ends, and keeps its variables."""
+
+
 @dataclass(frozen=True)
 class Ending:
     printed: str
@@ -42,8 +48,9 @@ class Ending:
 class Sandbox:
     """Its variables last from one program to the next."""
 
-    def __init__(self, seed: int) -> None:
-        self._seed = seed
+    def __init__(self, seed: int, clock: datetime | None = None, saved: bytes = b"") -> None:
+        """With a `clock`, time stands still. `saved` is what `dump` gave."""
+        self._seed, self._clock, self._saved = seed, clock, saved
         self._resources = ExitStack()
         self._session: monty.MontySession | None = None
 
@@ -53,7 +60,11 @@ class Sandbox:
         try:
             state = self._opened().feed_start(code, print_callback=printed.add)
             while not isinstance(state, monty.MontyComplete):
-                state = _answered(state, call, values, printed)
+                try:
+                    state = _answered(state, call, values, printed)
+                except Finished:
+                    text = printed.text
+                    return Ending(text, variables_lost=not self._wound_up(state))
         except Abandoned as reason:
             self.close()
             return Ending(printed.text, str(reason), variables_lost=True)
@@ -78,8 +89,22 @@ class Sandbox:
                 found[name] = self._opened().feed_run(f"__summary({name})")
         return found
 
+    def dump(self) -> bytes:
+        return self._session.dump() if self._session else self._saved
+
+    def _wound_up(self, state: Any) -> bool:
+        """Unwinds the program, in which no further call is made and nothing is printed."""
+        with suppress(monty.MontyError):
+            for _ in range(_TRIES_TO_UNWIND):
+                if not isinstance(state, monty.FunctionSnapshot):
+                    break
+                state = state.resume({"exception": SystemExit()})
+        if self._is_stuck():
+            self.close()
+        return self._session is not None
+
     def close(self) -> None:
-        self._session = None
+        self._session, self._saved = None, b""
         self._resources.close()
 
     def _is_stuck(self) -> bool:
@@ -100,9 +125,14 @@ class Sandbox:
             }
             # Seeded, so that a resumed run makes the same calls.
             policy: monty.OSPolicy = {"sleep": "zero", "random_start": {"seed": self._seed}}
+            if self._clock:
+                policy["datetime"] = self._clock
             session = pool.checkout(limits=limits, os_policy=policy)
             self._session = self._resources.enter_context(session)
-            self._session.feed_run(_SUMMARY)
+            if self._saved:
+                self._session.load_session(self._saved)
+            else:
+                self._session.feed_run(_SUMMARY)
         return self._session
 
 
@@ -165,6 +195,8 @@ def _outward(value: Any) -> Any:
     if isinstance(value, PurePath):
         return Path(value)
     if isinstance(value, monty.MontyClassProxy):
+        if not value.attributes:
+            raise ProgramError(TypeError(f"this {value.name} was not kept; get it again"))
         return _outward(value.attributes)
     if isinstance(value, dict):
         return {key: _outward(item) for key, item in value.items()}

@@ -1,9 +1,12 @@
 """What outlives a plan: programs' variables, long results, and the calls that have been made."""
 
 import ast
-from collections.abc import Callable, Iterator
+import json
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property, partial
+from datetime import datetime
+from functools import cache, cached_property, partial
+from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 from planner_exec.agent.programs.binding import DONE_CALLS
@@ -11,6 +14,8 @@ from planner_exec.agent.programs.checking import Scope, names_bound
 from planner_exec.core.environment import PAGE_CHARACTERS, READ_RESULT, Action
 from planner_exec.core.scene.transition import Transition
 from planner_exec.core.text import as_text
+from planner_exec.core.values import packed, unpacked
+from planner_exec.trace.encoding import encoded
 
 if TYPE_CHECKING:
     from planner_exec.agent.programs.sandbox import Sandbox
@@ -18,25 +23,30 @@ if TYPE_CHECKING:
 _PREVIEW = 300  # characters
 _WHOLE_FOR_PROGRAMS = 4000  # there, to read the rest would take a turn
 _SAMPLE = 60
+_MOST_LISTED = 20  # variables, the latest; older ones can still be used
 _NOT_DATA = ("function", "module", "type", "builtin_function_or_method")
 
 
 class Workspace:
     def __init__(self, seed: int) -> None:
         self.results: dict[str, Any] = {}
+        self._earlier_results: dict[str, str] = {}
+        """Of earlier messages, as JSON."""
         self.done: list[Action] = []
         self.variables: dict[str, str] = {}
         """Each as its type, size and a short sample."""
         self.described: set[str] = set()
         """The tools of a catalogue that the planner has asked about."""
-        self._seed = seed
+        self.clock: datetime | None = None
+        """If set, the time that programs see, so that a replay makes the same calls."""
+        self._seed, self._saved = seed, b""
         self._scope = Scope()
 
     @cached_property
     def sandbox(self) -> "Sandbox":
         from planner_exec.agent.programs.sandbox import Sandbox  # games never need it
 
-        return Sandbox(self._seed)
+        return Sandbox(self._seed, self.clock, self._saved)
 
     @property
     def scope(self) -> Scope:
@@ -46,7 +56,7 @@ class Workspace:
     @property
     def values(self) -> dict[str, Callable[[], Any]]:
         """What a program can name without having set it."""
-        return {handle[1:]: partial(self.results.get, handle) for handle in self.results}
+        return {handle[1:]: partial(self.result, handle) for handle in self.results}
 
     def shortened(self, step: Transition, *, for_programs: bool) -> Transition:
         """A step's long result gets a name, and only its start is shown."""
@@ -77,17 +87,54 @@ class Workspace:
         found = self.sandbox.summaries(dict.fromkeys([*self.variables, *names_bound(tree)]))
         names = self._scope.variables.union(found)
         self._scope = Scope(names, frozenset(callers & names), has_run_programs=True)
-        kept, before = {*self.variables, *_assigned(tree)}, self.variables
-        self.variables = {
-            name: _summary(name, *summary)
-            for name, summary in found.items()
-            if name in kept and summary[0] not in _NOT_DATA
-        }
+        assigned, before = {*_assigned(tree)}, self.variables
+        kept = [name for name in found if name in before and name not in assigned]
+        kept += [name for name in found if name in assigned]
+        listed = [name for name in kept if found[name][0] not in _NOT_DATA][-_MOST_LISTED:]
+        self.variables = {name: _summary(name, *found[name]) for name in listed}
         return [line for name, line in self.variables.items() if before.get(name) != line]
+
+    def saved(self) -> dict[str, Any]:
+        """As plain data, for a conversation's next message."""
+        scope = self._scope
+        return {
+            "sandbox": self.sandbox.dump() if "sandbox" in vars(self) else self._saved,
+            "version": _sandbox_version(),
+            "results": {name: encoded(packed(value)) for name, value in self._new_results.items()}
+            | self._earlier_results,
+            "variables": self.variables,
+            "described": sorted(self.described),
+            "scope": [sorted(scope.variables), sorted(scope.callers), scope.has_run_programs],
+        }
+
+    def restore(self, saved: Mapping[str, Any]) -> bool:
+        """False if the variables are lost, as another version of the sandbox made them."""
+        self._earlier_results = dict(saved["results"])
+        self.results = dict.fromkeys(saved["results"])
+        self.described = {*saved["described"]}
+        if saved["sandbox"] and saved["version"] != _sandbox_version():
+            return False
+        names, callers, has_run_programs = saved["scope"]
+        self._scope = Scope(frozenset(names), frozenset(callers), has_run_programs)
+        self._saved, self.variables = saved["sandbox"], dict(saved["variables"])
+        return True
+
+    def result(self, handle: str) -> Any:
+        earlier = self._earlier_results.get(handle)
+        return unpacked(json.loads(earlier)) if earlier else self.results[handle]
+
+    @property
+    def _new_results(self) -> dict[str, Any]:
+        return {k: value for k, value in self.results.items() if k not in self._earlier_results}
 
     def close(self) -> None:
         if "sandbox" in vars(self):
             self.sandbox.close()
+
+
+@cache
+def _sandbox_version() -> str:
+    return version("pydantic-monty")
 
 
 def _assigned(block: ast.AST) -> Iterator[str]:

@@ -14,7 +14,7 @@ from planner_exec.models import tokens
 from planner_exec.models.prices import Listing, Pricing
 from planner_exec.models.prompt_cache import breakpoints, cache_rule
 from planner_exec.trace.encoding import as_json
-from planner_exec.trace.events import Event, Reply, Request, Step
+from planner_exec.trace.events import Event, Reply, Request, Spend, Step
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,8 @@ def recorded_turns(events: Iterable[Event]) -> Iterator[Turn]:
             scale = event.usage.input_tokens / tokens.count_request(request.messages, request.tools)
             yield Turn(event.usage, round(shared * scale), round((shared - marked) * scale))
             latest[request.model, request.role] = request
+        elif isinstance(event, Spend):  # its prompt was not seen, so the provider's count stands
+            yield Turn(event.usage, event.usage.cached_tokens)
 
 
 def shadow_turns(view: View, steps: Sequence[Step]) -> Iterator[Turn]:

@@ -22,8 +22,9 @@ E = TypeVar("E")
 class Run:
     """A view of one trace."""
 
-    def __init__(self, events: Sequence[Event], trace: Path) -> None:
-        self.trace = trace
+    def __init__(self, events: Sequence[Event], trace: Path | None) -> None:
+        self.trace: Any = trace
+        """Its path, or None if it was kept off the disk."""
         self._hold(events)
         self._start = start = self._all(Start)[0]
         self.stage = start.stage
@@ -38,7 +39,8 @@ class Run:
         self.stop_reason = end.reason
         self.stop_detail = end.detail
         self.score = end.score
-        self.answer: Any = next((s.outcome.value for s in self.steps if s.outcome.done), None)
+        answers = (s.outcome.value for s in self.steps if s.outcome.done and not s.specialist)
+        self.answer: Any = next(answers, None)
         """The final answer to a task, if one was given."""
         self.actions = len(self.steps)
         self.assists = self._all(Assist)
@@ -125,7 +127,7 @@ class Run:
             "unconfirmed_tokens": self.unconfirmed.tokens,
             "unconfirmed_cost": self.unconfirmed.cost,
             "usage_by_role": {role: {**vars(usage)} for role, usage in self.usage_by_role.items()},
-            "trace": str(self.trace),
+            "trace": self.trace and str(self.trace),
         }
 
     def notes(self) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from planner_exec.core.usage import Usage
-from planner_exec.trace.events import Event, Reply, Request, is_unbilled_fault
+from planner_exec.trace.events import Event, Reply, Request, Spend, is_unbilled_fault
 
 
 @dataclass(frozen=True)
@@ -20,9 +20,9 @@ class Totals:
 
     @classmethod
     def of(cls, events: Sequence[Event]) -> Self:
-        replies = [event for event in events if isinstance(event, Reply)]
-        fresh = [reply for reply in replies if not reply.reused]
-        margins = [reply.doubt for reply in fresh if reply.doubt]
+        replies = [event for event in events if isinstance(event, Reply | Spend)]
+        fresh = [reply for reply in replies if not (isinstance(reply, Reply) and reply.reused)]
+        margins = [reply.doubt for reply in fresh if isinstance(reply, Reply) and reply.doubt]
         by_role: dict[str, Usage] = defaultdict(Usage)
         for reply in replies:
             by_role[reply.role] += reply.usage

@@ -33,7 +33,7 @@ class Narrator:
 
     def tell_call(self, call: Action, steps: Sequence[Transition]) -> str:
         """The result of one tool call. A macro's has a line for each of its actions."""
-        if len(steps) == 1 and steps[0].action == call:
+        if len(steps) == 1 and (steps[0].planned or steps[0].action) == call:
             return self.tell(steps[0])
         return "\n".join(labelled(label(step), self.tell(step)) for step in steps) or NOTHING_TO_DO
 

@@ -18,6 +18,8 @@ class Transition:
     after: View
     is_hand_off: bool = False
     """It stands for all that a specialist did, and has the number of its last step."""
+    planned: Action | None = None
+    """The call as it was planned, if a reviewer edited it."""
 
     @property
     def moved(self) -> bool:

@@ -24,7 +24,7 @@ def tester(persona: Persona, assistant: Assistant, **options: Any) -> Setup:
     options.setdefault("objective", "tokens")  # with a journal, no persona would forget
     setup = setup_for(**options).with_settings(
         persona=persona.name,
-        instructions=persona.instructions,
+        instructions="\n".join(filter(None, [options.get("instructions"), persona.instructions])),
         plan_depth=persona.plan_depth,
         reasons=True,
     )

@@ -17,7 +17,7 @@ from planner_exec.core.errors import CannotResume
 from planner_exec.core.notation import observation
 from planner_exec.core.redaction import redacted
 from planner_exec.core.usage import Usage
-from planner_exec.trace.encoding import as_json, encoded
+from planner_exec.trace.encoding import action_key, encoded
 from planner_exec.trace.events import (
     FORMAT,
     MEMORY,
@@ -28,6 +28,7 @@ from planner_exec.trace.events import (
     Reply,
     Request,
     Result,
+    Spend,
     Start,
     Step,
     is_deciding,
@@ -43,9 +44,11 @@ class Diverged(Exception):
 
 
 class Past:
-    def __init__(self, path: Path, recorded: Sequence[Event], caught_up: list[Event]) -> None:
+    def __init__(
+        self, path: Path | None, recorded: Sequence[Event], caught_up: list[Event]
+    ) -> None:
         """Events move from `recorded` to `caught_up`, which holds the start already."""
-        self.turns = 0
+        self.turns = self.spends = 0
         self.charge: Callable[[Usage], None] = lambda usage: None
         """Is told what each recorded request cost, as it is passed."""
         self._path = path
@@ -55,7 +58,7 @@ class Past:
         """Of parallel calls that ended, and whose steps were never written."""
         for event in recorded:
             if isinstance(event, Result):
-                self._results[_key(event.action)].append(event.outcome)
+                self._results[action_key(event.action)].append(event.outcome)
             elif isinstance(event, Step):
                 self.result_of(event.action)
 
@@ -76,7 +79,7 @@ class Past:
 
     def result_of(self, action: Action) -> Outcome | None:
         """If that call has been made already. Each is given once."""
-        waiting = self._results.get(_key(action)) if self._results else None
+        waiting = self._results.get(action_key(action)) if self._results else None
         return waiting.popleft() if waiting else None
 
     def check_task(self, view: View) -> None:
@@ -118,11 +121,13 @@ class Past:
         cause = self._next_cause()
         if cause is None:
             return None
-        aspect = _key if exactly else attrgetter("tool")
-        if not (isinstance(cause, Step) and aspect(cause.action) == aspect(action)):
+        aspect = action_key if exactly else attrgetter("tool")
+        if not (
+            isinstance(cause, Step) and aspect(cause.planned or cause.action) == aspect(action)
+        ):
             raise Diverged
         self._take_up_to(cause)
-        return replace(cause, action=action) if exactly else cause
+        return replace(cause, action=action) if exactly and not cause.planned else cause
 
     def edit(self) -> str | None:
         """The plan that a user put in the place of this one."""
@@ -161,7 +166,9 @@ class Past:
         return self._start.format < FORMAT
 
     def _next_cause(self) -> Event | None:
-        return next((e for e in self._left if not isinstance(e, Consequence | Result)), None)
+        return next(
+            (e for e in self._left if not isinstance(e, Consequence | Result | Spend)), None
+        )
 
     def _take_request(self, request: Request) -> Reply | None:
         self._take_up_to(request)
@@ -181,9 +188,8 @@ class Past:
             pass
 
     def _take(self) -> Event:
-        self._caught_up.append(self._left.popleft())
-        return self._caught_up[-1]
-
-
-def _key(action: Action) -> str:
-    return encoded(as_json(action.as_list()))
+        self._caught_up.append(event := self._left.popleft())
+        if isinstance(event, Spend):
+            self.spends += 1
+            self.charge(event.usage)
+        return event

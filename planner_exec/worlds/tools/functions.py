@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from planner_exec.core.environment import Parameter, Tool
+from planner_exec.core.environment import Delegate, Parameter, Tool
 from planner_exec.core.schemas import Schema, resolved, variants
 
 
@@ -17,6 +17,11 @@ class Function:
     """It has Python types to check its arguments by, and not only a schema."""
     timeout: float = float("inf")
     """A limit in seconds that the call keeps by itself, and then says why it was late."""
+    acall: Callable[..., Any] | None = None
+    """An async form of `call`, for a caller who has an event loop."""
+    delegate: Delegate | None = None
+    own_tools: frozenset[str] = frozenset()
+    """The names of a specialist's."""
 
 
 @dataclass(frozen=True)

@@ -1,67 +1,90 @@
 """Plain functions and LangChain tools, as functions of a task."""
 
 import inspect
+import re
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from keyword import iskeyword
 from typing import Any, get_args
 from uuid import uuid4
 
 from langchain_core.messages import ToolMessage
-from langchain_core.runnables import ensure_config
-from langchain_core.tools import BaseTool
+from langchain_core.tools import BaseTool, StructuredTool
+from langgraph.types import Command
 from pydantic import validate_call
 
 from planner_exec.core.errors import InputError
+from planner_exec.core.host import HOST
 from planner_exec.core.text import as_text, one_line
 from planner_exec.worlds.tools import signatures
 from planner_exec.worlds.tools.functions import Function, Result, ToolError, tool_of
-from planner_exec.worlds.tools.injection import injected
+from planner_exec.worlds.tools.injection import injected, supplied
 
 _WITH_ARTIFACT = "content_and_artifact"
+_ARGUMENTS = re.compile(r"^Args:\n(?:[ \t].*\n?)+", re.MULTILINE)  # the schema has them
 
 
-def as_function(source: Any) -> Function:
+def as_function(source: Any, *, in_a_graph: bool = False) -> Function:
     if isinstance(source, BaseTool):
         # An MCP tool knows more than LangChain can say, such as its output schema.
-        return source.as_function() if hasattr(source, "as_function") else _from_langchain(source)
+        return (
+            source.as_function()
+            if hasattr(source, "as_function")
+            else _from_langchain(source, in_a_graph)
+        )
     if not (callable(source) and getattr(source, "__name__", "<lambda>") != "<lambda>"):
         raise InputError(f"a tool is a named function or a LangChain tool, not {source!r}")
-    return _from_python(source)
+    return _from_python(source, in_a_graph)
 
 
-def _from_python(source: Callable[..., Any]) -> Function:
+def _from_python(source: Callable[..., Any], in_a_graph: bool) -> Function:
     name, docstring = source.__name__, inspect.getdoc(source) or ""
     signature = signatures.signature_of(source)
     declared = signature.parameters.values()
     if any(p.kind is p.POSITIONAL_ONLY for p in declared):
         raise InputError(f"the tool {name} must take its arguments by name")
-    hidden = injected(name, declared)
+    hidden = injected(name, declared, in_a_graph)
     shown = [signatures.checkable(p) for p in declared if p.name not in hidden]
     checked = validate_call(config=signatures.LENIENT)(signatures.stand_in(name, shown))
 
-    def start(arguments: dict[str, Any]) -> Any:
-        ours = {"call id": _call_id(), "config": ensure_config()} if hidden else {}
-        supplied = {key: ours[need] for key, need in hidden.items() if need in ours}
-        return source(**checked(**arguments), **supplied)
+    is_async = inspect.iscoroutinefunction(source)
 
-    summary = one_line(docstring.partition("\n\n")[0])
+    def start(arguments: dict[str, Any]) -> Any:
+        def run() -> Any:
+            return source(**checked(**arguments), **supplied(hidden, _call_id()))
+
+        return _seen_by_callbacks(name, run, arguments, is_async) if HOST.get() else run()
+
+    # LangChain shows a model the whole docstring, which may hold rules that it must keep.
+    summary = one_line(_ARGUMENTS.sub("", docstring) if in_a_graph else docstring.split("\n\n")[0])
     schema = signatures.parameters_schema(shown, docstring)
     tool = tool_of(name, summary, schema, _returns(signature.return_annotation))
-    return Function(tool, _call(start, inspect.iscoroutinefunction(source)), validates=True)
+    return Function(tool, _call(start, is_async), validates=True)
 
 
-def _from_langchain(source: BaseTool) -> Function:
+def _seen_by_callbacks(
+    name: str, run: Callable[[], Any], arguments: dict[str, Any], is_async: bool
+) -> Any:
+    async def arun(**_: Any) -> Any:
+        return await run()
+
+    tool = StructuredTool(name=name, args_schema={}, func=lambda **_: run(), coroutine=arun)
+    return tool.ainvoke(arguments) if is_async else tool.invoke(arguments)
+
+
+def _from_langchain(source: BaseTool, in_a_graph: bool) -> Function:
     function, coroutine = getattr(source, "func", None), getattr(source, "coroutine", None)
     is_async = not function and type(source)._arun is not BaseTool._arun
     signature = signatures.signature_of(function or coroutine or source._run)
-    hidden = injected(source.name, [*signature.parameters.values(), *_fields(source.args_schema)])
+    declared = [*signature.parameters.values(), *_fields(source.args_schema)]
+    hidden = injected(source.name, declared, in_a_graph)
+    ours = {key: need for key, need in hidden.items() if need.kind != "config"}
     runner = source if source.response_format == _WITH_ARTIFACT else _keeping_values(source)
 
-    def start(arguments: dict[str, Any]) -> Any:
+    def start(arguments: dict[str, Any], is_async: bool = is_async) -> Any:
         # Only a whole tool call is answered with a status and an artifact.
         call_id = _call_id()
-        arguments |= {key: call_id for key, need in hidden.items() if need == "call id"}
+        arguments |= supplied(ours, call_id)
         call = {"type": "tool_call", "id": call_id, "name": source.name, "args": arguments}
         return runner.ainvoke(call) if is_async else runner.invoke(call)
 
@@ -74,7 +97,9 @@ def _from_langchain(source: BaseTool) -> Function:
     if source.response_format == _WITH_ARTIFACT:
         returned = (get_args(returned) or [Any])[-1]
     tool = tool_of(source.name, one_line(source.description), schema, _returns(returned))
-    return Function(tool, _call(start, is_async), validates=isinstance(source.args_schema, type))
+    acall = _call(partial(start, is_async=True), True) if coroutine else None
+    validates = isinstance(source.args_schema, type)
+    return Function(tool, _call(start, is_async), validates, acall=acall)
 
 
 def _fields(model: Any) -> list[inspect.Parameter]:
@@ -116,6 +141,13 @@ def _call(start: Callable[[dict[str, Any]], Any], is_async: bool) -> Callable[..
 
 
 def _opened(output: Any) -> Any:
+    if isinstance(output, Command) and (host := HOST.get()):
+        if output.goto or output.graph or not isinstance(output.update, dict):
+            raise ToolError("a tool's Command can only update the state, with a dict")
+        update = dict(output.update)
+        said = [m for m in update.pop("messages", ()) if isinstance(m, ToolMessage)]
+        host.updates.append(update)
+        return _opened(said[-1]) if said else None
     if not isinstance(output, ToolMessage):
         return output
     if isinstance(output.artifact, Result):

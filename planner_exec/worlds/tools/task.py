@@ -8,19 +8,20 @@ from typing import Any
 
 from planner_exec.core import blocking
 from planner_exec.core.environment import (
+    ANSWER,
     PAGE_CHARACTERS,
     READ_RESULT,
     Action,
     Environment,
     Outcome,
-    Parameter,
-    Tool,
     View,
 )
 from planner_exec.core.errors import InputError, WorldFailed, unknown
+from planner_exec.core.host import HOST, Suspended
 from planner_exec.core.text import as_text
 from planner_exec.core.threads import Detached
 from planner_exec.worlds.tools.aliases import aliases
+from planner_exec.worlds.tools.answers import AnswerFormat
 from planner_exec.worlds.tools.arguments import arguments_for
 from planner_exec.worlds.tools.fingerprint import fingerprint
 from planner_exec.worlds.tools.functions import Function, Result
@@ -28,7 +29,6 @@ from planner_exec.worlds.tools.functions import Function, Result
 __all__ = ["Function", "Task"]
 
 _LONGEST_ERROR = 2000
-_ANSWER = Tool("answer", "Give the final answer, which ends the task.", (Parameter("text"),))
 
 
 class Task(Environment):
@@ -39,11 +39,14 @@ class Task(Environment):
         parallel: The tools, or their names, that are safe to run at the same time. True is all.
         timeout: Seconds that one call may take.
         accept: Judges the answer. Without it, a run is won by giving any answer.
+        response_format: The answer's type or JSON Schema. One that does not fit is sent back.
+        specialists: Others that a plan can call like tools, on the run's meter and budget.
     """
 
     slow = True
     returns_data = True
     _alias_prefix = "tool_"
+    _answering = ANSWER.description
 
     def __init__(
         self,
@@ -52,7 +55,9 @@ class Task(Environment):
         *,
         parallel: bool | Collection[Any] = False,
         timeout: float = 60.0,
-        accept: Callable[[str], bool] | None = None,
+        accept: Callable[[Any], bool] | None = None,
+        response_format: Any = None,
+        specialists: Iterable[Any] = (),
         name: str = "task",
     ) -> None:
         if not timeout > 0:
@@ -62,23 +67,39 @@ class Task(Environment):
         self._parallel = parallel
         self._timeout = timeout
         self._accept = accept
+        self.answer_format = AnswerFormat(response_format, self._answering)
+        self._specialists = [_as_specialist(each, timeout) for each in specialists]
         self.offer(tools)
 
     def offer(self, tools: Iterable[Any]) -> None:
         """Set the tools. A subclass that learns them from a server calls this in `reset`."""
         sources, functions = {}, {}
-        for source in tools:
-            function = _as_function(source)
+        for source in (*tools, *self._specialists):
+            function = _as_function(source, in_a_graph=self.is_chat)
             if function.tool.name in functions:
                 raise InputError(f"the tool name {function.tool.name!r} is taken")
             sources[function.tool.name], functions[function.tool.name] = source, function
         names = aliases(functions, self._alias_prefix)
         for name in self._parallel_safe(names):
-            function = functions[name]
-            functions[name] = replace(function, tool=replace(function.tool, parallel_safe=True))
+            if not (function := functions[name]).delegate:  # its turns share the run's one trace
+                functions[name] = replace(function, tool=replace(function.tool, parallel_safe=True))
         self._declared = [(sources[name], f.tool) for name, f in functions.items()]
         self._functions = {names[name]: renamed(f, names[name]) for name, f in functions.items()}
-        self._view = View(self._task, (*(f.tool for f in self._functions.values()), _ANSWER))
+        self._own_names = {alias: name for name, alias in names.items()}
+        self.delegates = {n: f.delegate for n, f in self._functions.items() if f.delegate}
+        offered = (*(f.tool for f in self._functions.values()), self.answer_format.tool)
+        self._view = View(self._task, offered)
+
+    @property
+    def own_names(self) -> frozenset[str]:
+        """Those that the user gave to its tools, its specialists and their tools."""
+        inner = (function.own_tools for function in self._functions.values())
+        return frozenset(self._own_names.values()).union(*inner)
+
+    def call_of(self, action: Action) -> dict[str, Any]:
+        if not (function := self._functions.get(action.tool)):
+            return super().call_of(action)
+        return {"name": self._own_names[action.tool], "args": arguments_for(function, action)}
 
     def reset(self, seed: int = 0) -> None:
         """A task keeps nothing between steps."""
@@ -88,8 +109,11 @@ class Task(Environment):
 
     def step(self, action: Action) -> Outcome:
         match action.as_list():
-            case [_ANSWER.name, value]:
-                answer = as_text(value)
+            case [ANSWER.name, value]:
+                try:
+                    answer = self.answer_format.checked(value)
+                except ValueError as fault:
+                    return Outcome(False, f"The answer was not sent; mend it. {fault}")
                 won = self._accept(answer) if self._accept else True
                 return Outcome(True, "Answered.", answer, done=True, won=bool(won))
             case [READ_RESULT.name, value, int(page)]:
@@ -101,7 +125,9 @@ class Task(Environment):
         return Outcome(False, f"{action.tool} cannot be called with those arguments.")
 
     def definition(self) -> dict[str, Any]:
-        return {"task": self._task, "tools": [fingerprint(*each) for each in self._declared]}
+        definition = {"task": self._task, "tools": [fingerprint(*each) for each in self._declared]}
+        schema = self.answer_format.schema
+        return definition if schema is None else {**definition, "answer": schema}
 
     def _parallel_safe(self, names: dict[str, str]) -> Iterator[str]:
         """The tools' own names, whether they were given by those or by their aliases."""
@@ -114,18 +140,23 @@ class Task(Environment):
             yield known[name]
 
     def _call(self, function: Function, action: Action) -> Outcome:
-        arguments = arguments_for(function, action)
-        if inspect.iscoroutinefunction(function.call):
-            running = blocking.start_tool(function.call(**arguments))
+        arguments, host = arguments_for(function, action), HOST.get()
+        loop = host.loop if host else None
+        call = function.acall if loop and function.acall else function.call
+        if inspect.iscoroutinefunction(call):
+            running = blocking.start_tool(call(**arguments), loop)
         else:
-            running = Detached(lambda: function.call(**arguments))
-        if not wait([running], None if function.timeout <= self._timeout else self._timeout).done:
+            running = Detached(lambda: call(**arguments))
+        is_timed = self._timeout < function.timeout
+        if not wait([running], self._timeout if is_timed else None).done:
             running.cancel()
             return Outcome(False, f"{action.tool} took more than {self._timeout:g} s.")
         if running.cancelled():
             return Outcome(False, f"{action.tool} was cancelled.")
         if isinstance(error := running.exception(), WorldFailed):
             raise error
+        if host and error and _is_an_interrupt(error):
+            raise Suspended(error)
         if error is not None:
             text = f"{type(error).__name__}: {as_text(error)}".strip()
             too_long = len(text) > _LONGEST_ERROR
@@ -135,13 +166,25 @@ class Task(Environment):
         return Outcome(True, result.text or "(empty)", result.value)
 
 
-def _as_function(source: Any) -> Function:
+def _is_an_interrupt(error: BaseException) -> bool:
+    from langgraph.errors import GraphBubbleUp
+
+    return isinstance(error, GraphBubbleUp)
+
+
+def _as_specialist(source: Any, timeout: float) -> Function:
+    from planner_exec.worlds.tools.specialists import as_specialist
+
+    return as_specialist(source, timeout)
+
+
+def _as_function(source: Any, *, in_a_graph: bool) -> Function:
     if isinstance(source, Function):
         return source
     # LangChain is slow to import, and commands that need no model load this module too.
     from planner_exec.worlds.tools.sources import as_function
 
-    return as_function(source)
+    return as_function(source, in_a_graph=in_a_graph)
 
 
 def _name(entry: Any) -> str:

@@ -1,0 +1,1 @@
+"""`create_agent`: a strategy's graph, taking and returning messages."""
