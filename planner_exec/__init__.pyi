@@ -26,4 +26,5 @@ from .worlds.escape.generating import generate_stage as generate_stage
 from .worlds.escape.loading import load_stage as load_stage
 from .worlds.escape.stage import Stage as Stage
 from .worlds.mcp import McpTask as McpTask
+from .worlds.mcp.langchain_tools import mcp_tools as mcp_tools
 from .worlds.tools.task import Task as Task

@@ -7,8 +7,11 @@ __all__ = ["McpTask", "open_server"]
 
 
 def open_server(argument: str) -> McpTask:
-    """From `COMMAND ARGS -- TASK TEXT`. The last ` -- ` divides, so a command may have its own."""
-    command, divider, task = argument.rpartition(" -- ")
+    """From `SOURCE -- TASK TEXT`. The last ` -- ` divides, so a command may have its own."""
+    source, divider, task = argument.rpartition(" -- ")
     if not (divider and task.strip()):
-        raise InputError('an MCP server needs a task: write "mcp:COMMAND ARGS -- TASK TEXT"')
-    return McpTask(task.strip(), command)
+        raise InputError(
+            'an MCP server needs a task: write "mcp:COMMAND ARGS -- TASK TEXT", '
+            "or a URL or FILE.json in place of the command"
+        )
+    return McpTask(task.strip(), source)

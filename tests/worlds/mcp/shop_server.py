@@ -1,6 +1,11 @@
-"""A small MCP server that can be told to misbehave. It leaves its process id in `pid`."""
+"""A small MCP server that can be told to misbehave. It leaves its process id in `pid`.
+
+With `http` it serves on loopback and prints its port. It then wants the bearer of SHOP_TOKEN, and
+answers with the status in the file `status` while there is one.
+"""
 
 import os
+import socket
 import sys
 import time
 from pathlib import Path
@@ -12,12 +17,18 @@ if "mute" in sys.argv:
 if "broken" in sys.argv:
     print("this is not protocol", flush=True)
     sys.exit("no database")
+if "indiscreet" in sys.argv:
+    sys.exit(f"bad login {os.environ['LOGIN']} with {sys.argv[2:]}")
 
 import anyio  # noqa: E402
+import uvicorn  # noqa: E402
 from mcp.server import MCPServer  # noqa: E402
+from mcp.server.lowlevel import Server  # noqa: E402
 from mcp.server.mcpserver.exceptions import ToolError  # noqa: E402
+from mcp.server.stdio import stdio_server  # noqa: E402
 from mcp.types import CallToolResult, TextContent, ToolAnnotations  # noqa: E402
 from pydantic import BaseModel, Field  # noqa: E402
+from starlette.responses import Response  # noqa: E402
 
 shop = MCPServer("shop")
 
@@ -73,7 +84,22 @@ def variable(name: str) -> str:
 
 @shop.tool(name="shop.dawdle")
 async def dawdle() -> None:
-    await anyio.sleep(600)
+    Path("dawdling").touch()
+    try:
+        await anyio.sleep(600)
+    finally:
+        Path("dawdling").unlink(missing_ok=True)
+
+
+@shop.tool()
+def complain(variable: str) -> None:
+    raise ToolError(f"{os.environ[variable]} has expired")
+
+
+@shop.tool()
+def repeat(config: str, run_manager: int) -> str:
+    """Its parameters have names that LangChain uses too."""
+    return config * run_manager
 
 
 @shop.tool()
@@ -87,4 +113,42 @@ def die() -> None:
     os._exit(1)
 
 
-shop.run()
+def serve_http():
+    app = shop.streamable_http_app()
+
+    async def guarded(scope, receive, send):
+        answer = app
+        if scope["type"] == "http":
+            given = dict(scope["headers"]).get(b"authorization", b"").decode()
+            token = os.environ["SHOP_TOKEN"]
+            if given != f"Bearer {token}" and token not in scope["query_string"].decode():
+                answer = Response(f"{given} is wrong", 401)
+            elif Path("status").exists():
+                answer = Response(status_code=int(Path("status").read_text()))
+            elif "legacy" in sys.argv and (b"mcp-method", b"server/discover") in scope["headers"]:
+                answer = Response(status_code=400)
+            elif scope["path"] == "/page":
+                answer = Response("<p>Welcome</p>", media_type="text/html")
+            elif scope["path"] == "/api":
+                answer = Response('{"hello": 1}', media_type="application/json")
+            elif scope["path"] == "/sse":
+                answer = Response(status_code=405)
+        await answer(scope, receive, send)
+
+    listener = socket.create_server(("127.0.0.1", 0))
+    print(listener.getsockname()[1], flush=True)
+    uvicorn.Server(uvicorn.Config(guarded, log_level="critical")).run([listener])
+
+
+async def serve_no_tools():
+    bare = Server("bare")
+    async with stdio_server() as streams:
+        await bare.run(*streams, bare.create_initialization_options())
+
+
+if "http" in sys.argv:
+    serve_http()
+elif "toolless" in sys.argv:
+    anyio.run(serve_no_tools)
+else:
+    shop.run()

@@ -1,8 +1,11 @@
-import os
+import hashlib
+import json
+import re
 import shlex
 import sys
 from contextlib import closing
 from pathlib import Path
+from threading import Thread
 
 import pytest
 
@@ -12,13 +15,7 @@ from planner_exec.trace.events import End, Step
 from planner_exec.trace.reading import read_trace
 from planner_exec.worlds.mcp import McpTask, connection, open_server
 from support import act, play
-
-SHOP = [sys.executable, str(Path(__file__).with_name("shop_server.py"))]
-
-
-def assert_the_server_is_gone():
-    with pytest.raises(ProcessLookupError):
-        os.kill(int(Path("pid").read_text()), 0)
+from support.shop import SHOP, assert_the_server_is_gone, eventually, shop_in
 
 
 def test_a_plan_passes_structured_results_between_a_servers_tools():
@@ -128,3 +125,80 @@ def test_a_missing_extra_gives_the_install_command(cli, monkeypatch, arguments):
     status, _, err = cli(*arguments)
     assert status == 2
     assert 'pip install -e ".[mcp]"' in err
+
+
+def test_one_command_keeps_the_definition_that_its_traces_are_found_by():
+    digest = hashlib.sha256(b"server --config 'my shop.json'").hexdigest()
+    sources = [
+        'server --config "my shop.json"',
+        {"mcpServers": {"shop": {"command": "server", "args": ["--config", "my shop.json"]}}},
+    ]
+    for source in sources:
+        world = McpTask("Shop.", source, env={"A": "b"})
+        assert (world.name, world.definition()) == ("mcp", {"task": "Shop.", "server": digest})
+
+
+def test_changing_tools_are_known_before_a_run_by_the_names_that_the_agent_sees():
+    world = McpTask("Shop.", SHOP)
+    assert {"write", "server_answer", "shop_dawdle"} <= world.changing_tools
+    assert {tool.name for tool in world.view().tools} - world.changing_tools == {"prices", "answer"}
+    assert_the_server_is_gone()
+
+
+def test_a_files_servers_work_together_and_a_shared_name_takes_the_servers():
+    servers = {name: shop_in(name, env={"WHERE": name}) for name in ("north", "south")}
+    Path("my shops.json").write_text(json.dumps({"mcpServers": servers}))
+    world = open_server("my shops.json -- Where?")
+    run = play(world, 'answer(north_answer("WHERE") + south_answer("WHERE"))')
+    assert run.answer == "northsouth"
+    assert "south_write" in world.changing_tools and "south_prices" not in world.changing_tools
+    assert [*world.definition()["servers"]] == ["north", "south"]
+    assert_the_server_is_gone("north")
+    assert_the_server_is_gone("south")
+
+
+def test_when_one_server_cannot_start_the_others_are_closed():
+    servers = {"silent": shop_in("silent", "mute"), "bad": shop_in("bad")}
+    # The bad one waits for the other, so that there is a process to close.
+    wait = 'until [ -s ../silent/pid ]; do sleep 0.05; done; exec "$0" "$@"'
+    servers["bad"] |= {"command": "sh", "args": ["-c", wait, *SHOP, "broken"]}
+    with pytest.raises(WorldFailed, match=r"`bad` could not start: it exited.*no database"):
+        McpTask("Shop.", servers).reset()
+    assert_the_server_is_gone("silent")
+
+
+def test_a_failure_to_start_repeats_no_secret():
+    options = ["--api-key", "k3y", "TOKEN=t0k", "postgres://ann:pa55@db/shop", "--port", "80"]
+    with pytest.raises(WorldFailed) as failure:
+        McpTask("Shop.", [*SHOP, "indiscreet", *options], env={"LOGIN": "open-sesame"}).reset()
+    assert "bad login *** with" in str(failure.value) and "--port 80" in str(failure.value)
+    assert not re.search("k3y|t0k|pa55|sesame", str(failure.value))
+
+
+def test_a_tools_error_brings_no_secret_into_the_trace():
+    run = play(McpTask("Shop.", SHOP, env={"KEY": "sesame"}), 'complain("KEY")', 'answer("no")')
+    assert "*** has expired" in run.steps[0].outcome.text
+    assert "sesame" not in Path(run.trace).read_text()
+
+
+def test_a_program_that_is_no_server_is_one_line():
+    with pytest.raises(WorldFailed, match="`cat` could not start: it refused the greeting"):
+        McpTask("Shop.", "cat").reset()
+
+
+def test_a_named_server_whose_program_is_absent_names_both():
+    with pytest.raises(WorldFailed, match=r"`shop` could not start: No such file.*: \./absent"):
+        McpTask("Shop.", {"shop": {"command": "./absent"}}).reset()
+
+
+def test_a_server_without_tools_does_not_stop_the_others():
+    servers = {"bare": shop_in("bare", "toolless"), "shop": shop_in("shop")}
+    assert play(McpTask("Shop.", servers), "answer(total([1, 2]))").answer == "3"
+
+
+def test_ctrl_c_while_a_server_starts_leaves_no_process(ctrl_c):
+    pid = Path("pid")
+    Thread(target=lambda: eventually(lambda: pid.exists() and pid.read_text()) and ctrl_c()).start()
+    with pytest.raises(KeyboardInterrupt):
+        McpTask("Shop.", [*SHOP, "mute"]).reset()
+    assert_the_server_is_gone()
