@@ -1,55 +1,45 @@
-"""A shop's tools, which note every call that they get, and ways to talk to an agent."""
+"""Starts the MCP server of the tests, and checks that it has left."""
 
-from langgraph.types import Command
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
 
-from support import scripted
+import pytest
 
-ORDERS = {"A1": 40, "A2": 15, "A3": 99}
+from support import ROOT
 
-
-class Shop:
-    def __init__(self):
-        self.calls = []
-
-        def orders() -> dict[str, int]:
-            """Every order's price."""
-            self.calls.append("orders")
-            return ORDERS
-
-        def refund(order: str, amount: int) -> str:
-            """Pay money back."""
-            self.calls.append((order, amount))
-            return f"refunded {amount}"
-
-        self.tools = [orders, refund]
+SHOP = [sys.executable, str(ROOT / "tests" / "worlds" / "mcp" / "shop_server.py")]
+TOKEN = "open-sesame"
 
 
-def thread(name="1"):
-    return {"configurable": {"thread_id": name}}
+def shop_in(folder, *arguments, **settings):
+    """An entry of an `mcpServers` file."""
+    Path(folder).mkdir()
+    return {"command": SHOP[0], "args": [SHOP[1], *arguments], "cwd": folder, **settings}
 
 
-def say(graph, text, name="1"):
-    return graph.invoke({"messages": [("user", text)]}, thread(name))
+@contextmanager
+def shop_over_http(folder, *arguments):
+    """Gives its origin."""
+    command, env = [*SHOP, "http", *arguments], {**os.environ, "SHOP_TOKEN": TOKEN}
+    with subprocess.Popen(command, cwd=folder, env=env, stdout=subprocess.PIPE) as process:
+        try:
+            yield f"http://127.0.0.1:{int(process.stdout.readline())}"
+        finally:
+            process.kill()
 
 
-def deciding(kind, **more):
-    return Command(resume={"decisions": [{"type": kind, **more}]})
+def assert_the_server_is_gone(folder="."):
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(Path(folder, "pid").read_text()), 0)
 
 
-def asked_about(state):
-    [request] = state["__interrupt__"][0].value["action_requests"]
-    return request["name"], request["args"]
-
-
-def recording(*replies, **fields):
-    """A scripted model, and the list to which each prompt is added as its messages' texts."""
-    prompts = []
-
-    def noting(reply):
-        def answer(messages):
-            prompts.append([message.text for message in messages])
-            return reply(messages) if callable(reply) else reply
-
-        return answer
-
-    return scripted(*map(noting, replies), **fields), prompts
+def eventually(condition):
+    for _ in range(3000):
+        if condition():
+            return True
+        time.sleep(0.02)
+    return False

@@ -11,7 +11,7 @@ from langgraph.types import Command, interrupt
 
 from planner_exec import Agent, Run, Task, create_agent
 from support import ROOT, calling, scripted
-from support.shop import Shop, asked_about, deciding, recording, say, thread
+from support.chat import Shop, asked_about, deciding, recording, say, thread
 
 LOOP = "for order, price in orders().items():\n    refund(order, price)\nanswer('Done')"
 
@@ -168,7 +168,7 @@ import os, sys, time
 from langgraph.checkpoint.sqlite import SqliteSaver
 from planner_exec import create_agent
 from support import scripted
-from support.shop import deciding, say, thread
+from support.chat import deciding, say, thread
 
 PLAN = "for n in range(5): pay(n)\\nanswer('done')"
 

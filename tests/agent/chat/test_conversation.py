@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from planner_exec import Agent, Budget, InputError, Price, Run, Task, create_agent
 from planner_exec.models.faults import ModelFailed
 from support import calling, requests, scripted
-from support.shop import Shop, recording, say, thread
+from support.chat import Shop, recording, say, thread
 
 PRICED = {"prices": {"scripted": Price(2, 10, 0.1, 2.5)}}
 BOTH = pytest.mark.parametrize("options", [{}, PRICED], ids=["tokens", "cost"])

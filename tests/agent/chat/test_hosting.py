@@ -16,7 +16,7 @@ from langgraph.types import Command
 
 from planner_exec import create_agent
 from support import scripted
-from support.shop import Shop
+from support.chat import Shop
 
 HI = {"messages": [("user", "Hi")]}
 TENANT = ContextVar("tenant")

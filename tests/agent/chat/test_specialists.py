@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from planner_exec import Agent, Budget, InputError, Run, Task, create_agent
 from planner_exec.worlds import plugins
 from support import calling, scripted
-from support.shop import Shop, asked_about, deciding, recording, say, thread
+from support.chat import Shop, asked_about, deciding, recording, say, thread
 
 ASK = "answer(billing('Refund A1'))"
 
