@@ -13,6 +13,7 @@ from .core.errors import InputError as InputError
 from .core.gimmick import Course as Course
 from .core.gimmick import Gimmick as Gimmick
 from .core.policy import Policy as Policy
+from .evaluation.audit import audit as audit
 from .evaluation.comparing import compare as compare
 from .evaluation.comparison import Comparison as Comparison
 from .models.prices import Price as Price

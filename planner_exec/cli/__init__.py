@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from planner_exec.cli import (
+    auditing,
     checking,
     generating,
     person,
@@ -32,6 +33,7 @@ app.command()(playing.run)
 app.command()(playing.bench)
 app.command()(playtesting.playtest)
 app.command()(reporting.report)
+app.command()(auditing.audit)
 app.command()(replaying.replay)
 app.command()(checking.check)
 app.command()(generating.generate)
