@@ -39,7 +39,7 @@ class Outline:
         self.before = self.sums(self.messages)
         self.fixed = self.before[len([*takewhile(lambda m: m.role == "system", self.messages)])]
         sizes = (tokens.count_message(m) if m.role == "user" else 0 for m in self.messages)
-        self.task = [*accumulate(sizes, lambda latest, size: size or latest)]
+        self.task: list[int] = list(accumulate(sizes, lambda latest, size: size or latest))
         """At each position, the user's latest message, which a policy that forgets sends again."""
 
     def sums(self, messages: Sequence[Message]) -> list[int]:

@@ -49,7 +49,7 @@ class Entry:
         counts = data.get("usage_metadata") or _as_metadata(_first(data, "usage", "token_usage"))
         if counts:
             total = {"total_tokens": counts["input_tokens"] + counts["output_tokens"]}
-            tier = {"service_tier": data.get("service_tier")}
+            tier = {"service_tier": str(data.get("service_tier", "")) or None}
             reply = AIMessage("", usage_metadata=total | counts, response_metadata=tier)
             self.answer = judged(reply, self.message, _LONGEST_REPLY)
 

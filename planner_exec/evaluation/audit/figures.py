@@ -1,12 +1,12 @@
 """An audit's figures, as JSON values."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from heapq import nlargest
 from typing import Any
 
-from planner_exec.agent.results.repricing import priced
+from planner_exec.agent.results.repricing import Turn, priced
 from planner_exec.core.messages import Message, ToolCall
 from planner_exec.core.usage import Usage
 from planner_exec.evaluation.audit.baselines import BASELINES, Outline
@@ -20,7 +20,11 @@ from planner_exec.models.prices import Price
 from planner_exec.models.tokens import count
 
 CAUTIOUS = "planner, reading everything"
-_STRATEGIES = {**BASELINES, "planner": planner, CAUTIOUS: partial(planner, reads_all=True)}
+_STRATEGIES: dict[str, Callable[[Outline], Iterator[Turn]]] = {
+    **BASELINES,
+    "planner": planner,
+    CAUTIOUS: partial(planner, reads_all=True),
+}
 _DEAREST = 5
 
 

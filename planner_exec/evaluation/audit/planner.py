@@ -10,7 +10,6 @@ from planner_exec.agent.context import bare_variables, variables_text
 from planner_exec.agent.programs import catalogue
 from planner_exec.agent.prompts import _PROGRAMS
 from planner_exec.agent.results.repricing import Turn
-from planner_exec.core.environment import PAGE_CHARACTERS
 from planner_exec.core.messages import Message, ToolCall
 from planner_exec.core.text import as_text, terms
 from planner_exec.evaluation.audit.baselines import Outline
@@ -19,6 +18,7 @@ from planner_exec.models.tokens import count, count_message, count_request
 from planner_exec.worlds.tools.task import Function, Task
 
 _LONGEST_VALUE = 100  # characters; longer text has to be read to be understood
+_PRINTED_WHOLE = 4000  # characters from one tool; a model would not trouble to filter fewer
 _CODE_PER_TOOL = 10  # tokens, for an assignment, a loop or a print around its calls
 _VARIABLE_TOKENS = 25  # the line by which memory lists a variable
 
@@ -121,7 +121,7 @@ class _Reader:
             self._known_shapes.add(tool)
             values = [*map(_parsed, texts)]
             self._held.update(_leaves(values))
-            is_short = sum(map(len, texts)) <= PAGE_CHARACTERS
+            is_short = sum(map(len, texts)) <= _PRINTED_WHOLE
             whole = is_whole or is_short or _has_prose(values)
             for text in texts if whole else self._quoted(values, at):
                 size += count(text) + 1
