@@ -39,7 +39,7 @@ class Outline:
         self.before = self.sums(self.messages)
         self.fixed = self.before[len([*takewhile(lambda m: m.role == "system", self.messages)])]
         sizes = (tokens.count_message(m) if m.role == "user" else 0 for m in self.messages)
-        self.task: list[int] = list(accumulate(sizes, lambda latest, size: size or latest))
+        self.task = [*accumulate(sizes, _latest)]
         """At each position, the user's latest message, which a policy that forgets sends again."""
 
     def sums(self, messages: Sequence[Message]) -> list[int]:
@@ -93,6 +93,10 @@ def summary(outline: Outline) -> Iterator[Turn]:
             repeated, oldest = outline.fixed, cut
         yield outline.turn(at, before[at] - dropped, repeated)
         repeated = before[at] - dropped
+
+
+def _latest(earlier: int, size: int) -> int:
+    return size or earlier
 
 
 def _cuts(outline: Outline) -> Iterator[tuple[int, int]]:
