@@ -38,7 +38,7 @@ _JSON_REASONS = (
     'Give each step a "clue", such as 3 if it relies on the text s3, or null for a guess, '
     'and a brief "reason".'
 )
-_PROGRAMS = (
+PROGRAMS = (
     "Plan by replying only with a short Python program that calls these functions. They "
     "return plain dicts and lists, and raise if they fail. You see only what you print, and may "
     "then send another program; variables persist. Each reply is costly, so finish in this one, "
@@ -82,7 +82,7 @@ def planning(episode: "Episode", *, can_recall: bool) -> str:
     tools = plan_tools(episode, can_recall=can_recall)
     match episode.plan_format:
         case "python":
-            opening = _CHAT if episode.world.is_chat else _PROGRAMS
+            opening = _CHAT if episode.world.is_chat else PROGRAMS
             lines = [opening, *catalogue.for_episode(tools, episode), settings.instructions]
         case "json":
             lines = _asking_for_json(tools, settings)

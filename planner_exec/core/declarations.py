@@ -4,6 +4,9 @@ import json
 import keyword
 import re
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import groupby
+from os.path import commonprefix
 from typing import Any
 
 from planner_exec.core.environment import Tool
@@ -25,6 +28,7 @@ _LIMITS = {
     "format": "as",
 }
 _DEEPEST = 8
+_SHORTEST_PREAMBLE = 40  # characters
 # Words with which a description only says again what a name and a type have said.
 _EMPTY_WORDS = terms(
     "given list optional specified string value name which whose used new whether unique"
@@ -49,10 +53,14 @@ class Declarations:
     def of(self, tools: Iterable[Tool], *, bare: bool = False) -> list[str]:
         """`bare` leaves out every description."""
         self._is_bare, lines = bare, []
-        for tool in tools:
-            declared = self._declared(tool)
-            lines += [*self._new_types, declared]
-            self._new_types = []
+        tools = [*tools]
+        for preamble, group in groupby(tools, key=_preambles(tools).get):
+            lines += [f"# {preamble.strip()}"] if preamble and not bare else []
+            for tool in group:
+                own = tool.description.removeprefix(preamble or "")
+                declared = self._declared(replace(tool, description=own))
+                lines += [*self._new_types, declared]
+                self._new_types = []
         return lines
 
     def _declared(self, tool: Tool) -> str:
@@ -123,6 +131,17 @@ class Declarations:
             fields.append(f"{field} ({remark})" if remark and not self._is_bare else field)
         self._new_types.append(f"{name} = {{{', '.join(fields)}}}")
         return name
+
+
+def _preambles(tools: list[Tool]) -> dict[Tool, str]:
+    """The words with which neighbouring tools of one service all begin, to be said once."""
+    found = {}
+    for _, alike in groupby(tools, key=lambda tool: tool.description[:_SHORTEST_PREAMBLE]):
+        group = [*alike]
+        shared = re.match(r".*[.:。] ?", commonprefix([tool.description for tool in group]))
+        if len(group) > 2 and shared and len(shared[0]) >= _SHORTEST_PREAMBLE:
+            found |= dict.fromkeys(group, shared[0])
+    return found
 
 
 def _remark(

@@ -59,6 +59,11 @@ def plain(value: Any, opaque: Callable[[Any], Any]) -> Any:
     return value if is_known else opaque(value)
 
 
+def reports_an_error(value: Any) -> bool:
+    """Many tools say that they failed with `{"error": "…"}`, and raise nothing."""
+    return isinstance(value, dict) and len(value) == 1 and bool(value.get("error"))
+
+
 def packed(value: Any) -> Any:
     """As JSON from which `unpacked` gives the value back, or else an `Unrestored`."""
     if type(value) in _SCALARS:

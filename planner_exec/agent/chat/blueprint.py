@@ -20,9 +20,10 @@ Models = tuple[Mapping[str, Model], Callable[[str], Model]]
 class Blueprint:
     def __init__(self, setup: Setup, world: Any, rules: Rules, name: str | None) -> None:
         self.setup, self.world, self.rules, self.name = setup, world, rules, name
-        self._graph: Any = STRATEGIES[setup.strategy]()
+        graph: Any = STRATEGIES[setup.strategy]()
+        self._graph = graph
         self.nodes: dict[str, Any] = {
-            name: spec.runnable.afunc for name, spec in self._graph.nodes.items()
+            name: spec.runnable.afunc for name, spec in graph.nodes.items()
         }
         self.plans = "planner" in self.nodes
         self._models: WeakKeyDictionary[object, Models] = WeakKeyDictionary()

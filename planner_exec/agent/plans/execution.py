@@ -16,6 +16,7 @@ from planner_exec.core.scene.news import label
 from planner_exec.core.scene.references import NothingYielded, Yield, as_known, yield_of, yielded
 from planner_exec.core.scene.transition import Transition
 from planner_exec.core.text import as_text
+from planner_exec.core.values import reports_an_error
 from planner_exec.trace.resuming.past import Diverged
 from planner_exec.trace.session import Attribution
 
@@ -86,6 +87,8 @@ class Execution:
             self._finish(yield_of(taken))
         if any(step.outcome.interrupts for step in taken):
             return "not where expected"
+        if self._episode.rules.programs and any(reports_an_error(s.outcome.value) for s in taken):
+            return _AFTER_A_FAILURE
         return _AFTER_A_FAILURE if is_final and self._is_strict else ""
 
     def _report(self, step: Transition, name: str) -> None:

@@ -56,12 +56,13 @@ def details(words: str, view: View, asked_for: set[str]) -> str:
 
 def unseen_among(tools: Iterable[Tool], episode: "Episode") -> list[str]:
     """In full, those that the planner has seen only in brief."""
-    shown = "\n".join(for_episode(episode.view.callable_tools, episode))
+    shown = for_episode(episode.view.callable_tools, episode)
+    is_whole = DESCRIBE.description not in "".join(shown)
     asked_for = episode.workspace.described
     unseen = [
         tool
         for tool in dict.fromkeys(tools)
-        if tool.name not in asked_for and tool.description not in shown
+        if not (is_whole or tool.name in asked_for or tool.description[-30:] in "".join(shown))
     ]
     asked_for.update(tool.name for tool in unseen)
     return Declarations().of(unseen)

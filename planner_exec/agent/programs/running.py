@@ -16,6 +16,7 @@ from planner_exec.core.declarations import python_name
 from planner_exec.core.environment import Action, Outcome, Tool
 from planner_exec.core.notation import abridged, edit_notice
 from planner_exec.core.scene.transition import Transition
+from planner_exec.core.values import reports_an_error
 from planner_exec.trace.resuming.past import Diverged
 from planner_exec.trace.session import Attribution
 
@@ -27,7 +28,7 @@ _COMMON_ERRORS: dict[str, type[Exception]] = {
 
 
 def run_program(code: str, episode: Episode) -> list[StepOutcome]:
-    workspace, calls = episode.workspace, _Calls(episode)
+    workspace, calls = episode.workspace, _Calls(episode, checks_errors="error" in code)
     tree = ast.parse(code.strip())
     own = {*names_bound(tree)}
     tools = {name: t for name, t in calls.functions.items() if name not in own}
@@ -47,6 +48,7 @@ def run_program(code: str, episode: Episode) -> list[StepOutcome]:
         unclear = filter(None, map(calls.functions.get, failed[-1:]))
         trouble += catalogue.unseen_among(unclear, episode)
     done = [step for step in calls.steps if step.outcome.ok and not step.outcome.done]
+    done = [step for step in done if not reports_an_error(step.outcome.value)]
     effects, silence = _listed("Took effect", done), "" if episode.end else "It printed nothing."
     text = _lines(ending.printed, *trouble, effects) or silence
     number, view = len(episode.session.outcomes), episode.view
@@ -60,7 +62,8 @@ def run_program(code: str, episode: Episode) -> list[StepOutcome]:
 
 
 class _Calls:
-    def __init__(self, episode: Episode) -> None:
+    def __init__(self, episode: Episode, *, checks_errors: bool) -> None:
+        self._checks_errors = checks_errors
         self.steps: list[Transition] = []
         self.remarks: list[StepOutcome] = []
         self.functions = functions_of(episode.view)
@@ -116,6 +119,8 @@ class _Calls:
         for outcome in (step.outcome for step in steps):
             if outcome.interrupts or not outcome.ok:
                 raise ProgramError(_exception(outcome.text))
+            if reports_an_error(outcome.value) and not self._checks_errors:
+                raise ProgramError(RuntimeError(outcome.text))
 
     def _value(self, step: Transition) -> Any:
         has_value = self._episode.world.returns_data or step.outcome.value is not None

@@ -33,7 +33,7 @@ def recorded_turns(events: Iterable[Event]) -> Iterator[Turn]:
             request = event
         elif isinstance(event, Reply):
             earlier = (before for before in latest.values() if before.model == request.model)
-            shared, marked = max((_shared_tokens(b, request) for b in earlier), default=(0, 0))
+            shared, marked = max((shared_tokens(b, request) for b in earlier), default=(0, 0))
             # Providers count in their own ways, so the share carries over and not the number.
             scale = event.usage.input_tokens / tokens.count_request(request.messages, request.tools)
             yield Turn(event.usage, round(shared * scale), round((shared - marked) * scale))
@@ -77,7 +77,7 @@ def priced(
     return total
 
 
-def _shared_tokens(earlier: Request, later: Request) -> tuple[int, int]:
+def shared_tokens(earlier: Request, later: Request) -> tuple[int, int]:
     """In all, and up to a breakpoint that the earlier request wrote."""
     if earlier.tools != later.tools:
         return 0, 0

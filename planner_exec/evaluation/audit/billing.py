@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 
-from planner_exec.agent.results.repricing import Turn, _shared_tokens, priced
+from planner_exec.agent.results.repricing import Turn, priced, shared_tokens
 from planner_exec.core.messages import Message
 from planner_exec.core.usage import Usage
 from planner_exec.evaluation.audit.conversations import Conversation
@@ -108,7 +108,7 @@ def _after(before: Bill, record: Record, at: int, usage: Usage) -> Turn:
     old, new = _request(before.record, before.at), _request(record, at)
     if (old.tools, old.messages) == (new.tools, new.messages[: before.at]):
         return Turn(usage, whole)
-    shared, marked = _shared_tokens(old, new)
+    shared, marked = shared_tokens(old, new)
     return Turn(usage, min(shared, whole), min(shared - marked, whole))
 
 

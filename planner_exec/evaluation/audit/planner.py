@@ -8,7 +8,7 @@ from typing import Any
 
 from planner_exec.agent.context import bare_variables, variables_text
 from planner_exec.agent.programs import catalogue
-from planner_exec.agent.prompts import _PROGRAMS
+from planner_exec.agent.prompts import PROGRAMS
 from planner_exec.agent.results.repricing import Turn
 from planner_exec.core.messages import Message, ToolCall
 from planner_exec.core.text import as_text, terms
@@ -60,7 +60,7 @@ def _opening(outline: Outline) -> list[Message]:
     task = "\n".join(m.text for m in earlier if m.role != "system")
     tools = {tool.name: Function(tool, print) for tool in outline.tools}
     view = Task(task, tools.values()).view()
-    instructions = "\n".join([_PROGRAMS, *catalogue.declared(view.tools, task, ()), *own])
+    instructions = "\n".join([PROGRAMS, *catalogue.declared(view.tools, task, ()), *own])
     return [Message("system", instructions), Message("user", variables_text(bare_variables(view)))]
 
 
