@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
 from secrets import token_hex
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from planner_exec.agent.baselines.conversation import Conversation
 from planner_exec.agent.caller import Caller
@@ -16,7 +16,7 @@ from planner_exec.agent.plans.reading import Rules
 from planner_exec.agent.programs.workspace import Workspace
 from planner_exec.agent.settings import Settings
 from planner_exec.core.environment import Environment, Specialist, View
-from planner_exec.core.errors import CannotResume
+from planner_exec.core.errors import CannotResume, InputError
 from planner_exec.core.scene.news import Narrator
 from planner_exec.core.scene.things import Things
 from planner_exec.core.scene.transition import Transition
@@ -107,6 +107,16 @@ class Episode:
             if step.outcome.ok:
                 self.workspace.done.append(step.action)
             yield step
+
+    @classmethod
+    def given(cls, context: object) -> Self:
+        """The runtime context of a graph's first node."""
+        if not isinstance(context, cls):
+            raise InputError(
+                "agent.graph plays a world, so invoke it with the context that "
+                "agent.episode(world) gives; for a node that takes messages, use create_agent"
+            )
+        return context
 
     def check_owns(self, episode_id: str | None) -> None:
         if episode_id != self.id:

@@ -42,15 +42,25 @@ def run(
     ] = "planner",
     seed: SeedOption = 0,
     resume: ResumeOption = False,
+    ask: Annotated[
+        bool, Option("--ask", help="Ask before each call of an MCP tool that is not read-only.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Play one stage and show what it cost."""
     from planner_exec.agent.agent import Agent
     from planner_exec.agent.results.run import Run
     from planner_exec.trace.events import HandOff, Step
+    from planner_exec.worlds import Playable, open_world
 
     terminal = Terminal(as_json)
-    for event in Agent(strategy=strategy, **options).stream(stage, seed=seed, resume=resume):
+    world: Playable = stage
+    if ask:
+        from planner_exec.cli.asking import asking_about
+
+        world = open_world(stage)
+        options["review"] = asking_about(world)
+    for event in Agent(strategy=strategy, **options).stream(world, seed=seed, resume=resume):
         if isinstance(event, Step):
             terminal.step(event.number, event.action, event.outcome)
         elif isinstance(event, HandOff):

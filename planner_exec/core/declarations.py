@@ -5,7 +5,7 @@ import keyword
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import groupby
+from itertools import count, groupby
 from os.path import commonprefix
 from typing import Any
 
@@ -28,6 +28,7 @@ _LIMITS = {
     "format": "as",
 }
 _DEEPEST = 8
+_LONGEST_UNNAMED = 100  # characters of a record that has no title
 _SHORTEST_PREAMBLE = 40  # characters
 # Words with which a description only says again what a name and a type have said.
 _EMPTY_WORDS = terms(
@@ -116,9 +117,9 @@ class Declarations:
         shape = json.dumps([schema["properties"], is_result], sort_keys=True, default=repr)
         if shape in self._names:
             return self._names[shape]
-        name = python_name(str(schema.get("title") or "Record"))
-        while name in self._taken:
-            name = f"{name.rstrip('0123456789')}{len(self._taken)}"
+        stem = python_name(str(schema.get("title") or "Record"))
+        names = (f"{stem}{number or ''}" for number in count())
+        name = next(name for name in names if name not in self._taken)
         self._names[shape] = name  # first, since a field may refer back to it
         self._taken.add(name)
         fields = []
@@ -129,16 +130,22 @@ class Declarations:
                 field = self._field(key, part, key in schema.get("required", ()), root, depth + 1)
             remark = _remark(key, part, root, terms(_words(name)), is_result=is_result)
             fields.append(f"{field} ({remark})" if remark and not self._is_bare else field)
-        self._new_types.append(f"{name} = {{{', '.join(fields)}}}")
+        record = f"{{{', '.join(fields)}}}"
+        if not schema.get("title") and len(record) <= _LONGEST_UNNAMED and name not in record:
+            self._taken.remove(name)
+            self._names[shape] = record
+            return record
+        self._new_types.append(f"{name} = {record}")
         return name
 
 
 def _preambles(tools: list[Tool]) -> dict[Tool, str]:
     """The words with which neighbouring tools of one service all begin, to be said once."""
-    found = {}
+    found: dict[Tool, str] = {}
     for _, alike in groupby(tools, key=lambda tool: tool.description[:_SHORTEST_PREAMBLE]):
         group = [*alike]
-        shared = re.match(r".*[.:。] ?", commonprefix([tool.description for tool in group]))
+        texts = [tool.description for tool in group]
+        shared = re.match(r".*[.:。] ?", commonprefix(texts))  # noqa: RUF071 - they are no paths
         if len(group) > 2 and shared and len(shared[0]) >= _SHORTEST_PREAMBLE:
             found |= dict.fromkeys(group, shared[0])
     return found

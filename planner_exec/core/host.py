@@ -14,10 +14,15 @@ class Host:
     """LangGraph's `Runtime`."""
     loop: AbstractEventLoop | None
     """The caller's, if the run is async."""
-    updates: list[dict[str, Any]] = field(default_factory=list)
-    """To the state, from tools that return a `Command`."""
+    call_id: str = ""
+    updates: list[Any] = field(default_factory=list)
+    """From tools that return a `Command`: dicts for the state, and any command for its parent."""
     conversations: list[list[Any]] = field(default_factory=list)
     """The messages of the agents that this call ran as specialists."""
+
+    @property
+    def is_handed_over(self) -> bool:
+        return any(not isinstance(update, dict) for update in self.updates)
 
 
 HOST: ContextVar[Host | None] = ContextVar("host", default=None)

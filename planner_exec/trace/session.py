@@ -201,6 +201,8 @@ class Session:
             _log.warning(_NOT_AS_LEFT, self.world.name)
         self._is_view_recalled = False
         for lost in unrestored_in(action.args) if self._is_resumed else ():
+            if self.world.is_chat:  # nobody could mend it, while the planner can
+                return Outcome(False, f"The {lost.kind} was not kept over the pause. Get it again.")
             raise CannotResume(
                 f"{self.trace.path or 'the run'} cannot be resumed: {action.tool} needs an "
                 f"earlier call's {lost.kind}, which a trace cannot hold. No call was repeated"

@@ -122,3 +122,9 @@ def test_the_state_is_plain_data_that_a_checkpointer_takes_without_complaint(cap
     with caplog.at_level(logging.WARNING):
         paused(vault(), ["examine(memo)\nsolve(safe)\nuse(#2, door)"], check, before="specialist")
     assert not caplog.text
+
+
+@pytest.mark.parametrize("strategy", ["planner", "full-history", "rewoo"])
+def test_the_graph_says_what_it_needs_when_it_has_no_episode(strategy):
+    with pytest.raises(InputError, match="use create_agent"):
+        asyncio.run(Agent(strategy=strategy).graph.ainvoke({}))

@@ -291,3 +291,38 @@ def test_a_tools_error_or_undecodable_text_does_not_break_the_sandbox():
     last = "try:\n    blank()\nexcept ValueError:\n    answer(x)"
     assert play(task, "x = 5\nlimited()", last).answer == "5"
     assert play(task, "x = names()", "answer(len('ok'))").answer == "2"
+
+
+@pytest.mark.parametrize("plan", ["pay(1)\nanswer('Paid')", "r = pay(1)\nanswer('Paid')"])
+def test_an_error_that_is_returned_stops_a_plan_that_does_not_look_for_it(plan):
+    def pay(amount: int):
+        return {"error": "no funds"}
+
+    run = play(Task("Pay.", [pay]), plan, "answer(pay(1).get('error'))")
+    assert run.answer == "no funds" and "no funds" in prompts(run)[1]
+
+
+def test_a_preamble_that_tools_share_is_said_once():
+    def tool(name):
+        def function() -> int: ...
+
+        function.__name__ = name
+        function.__doc__ = f"This is a part of the ledger of the north shop. It gives {name}."
+        return function
+
+    run = play(Task("?", map(tool, ["cash", "debt", "stock"])), "answer(1)")
+    instructions = requests(run)[0].messages[0].text
+    assert instructions.count("the ledger") == 1 and "debt() -> int It gives debt." in instructions
+
+
+def test_short_records_with_no_title_are_spelt_out_in_place_and_long_ones_named():
+    def record(**fields):
+        return {"type": "object", "properties": fields}
+
+    def long(letter, **more):
+        return record(**{letter * 100: {"type": "string"}}, **more)
+
+    nested = record(inner=long("a"))
+    tools = [Tool(f"t{n}", returns=r) for n, r in enumerate([nested, long("b"), long("c")])]
+    declared = [line for line in Declarations().of(tools) if line.startswith("t")]
+    assert declared == ["t0() -> {inner: Record1}", "t1() -> Record", "t2() -> Record2"]

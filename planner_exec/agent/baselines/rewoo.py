@@ -15,7 +15,7 @@ from planner_exec.agent.state import State
 
 
 async def brief(state: State, runtime: Runtime[Episode]) -> State:
-    return opening(runtime.context)
+    return opening(Episode.given(runtime.context))
 
 
 async def finish(state: State, runtime: Runtime[Episode]) -> State:

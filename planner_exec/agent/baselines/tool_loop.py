@@ -38,7 +38,7 @@ class State(TypedDict, total=False):
 
 def tool_loop_graph(policy: HistoryPolicy) -> StateGraph[Any, Episode]:
     async def player(state: State, runtime: Runtime[Episode]) -> State:
-        episode = runtime.context
+        episode = Episode.given(runtime.context)
         talk = episode.conversation
         talk.history = talk.history or _opening(episode)
         # A solved gimmick's tools stay, as withdrawing them would empty the provider's cache.

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import takewhile
+from secrets import randbits
 from typing import Any
 
 from langchain_core.messages import BaseMessage
@@ -26,11 +27,13 @@ from planner_exec.core.environment import ANSWER, Action, Environment
 from planner_exec.core.errors import InputError
 from planner_exec.core.host import Host
 from planner_exec.core.messages import Message
+from planner_exec.core.notation import abridged
 from planner_exec.core.text import as_text
 from planner_exec.core.usage import Usage
 from planner_exec.models.faults import ModelFailed
 from planner_exec.trace.encoding import action_key
 from planner_exec.trace.events import Event, Reply, Spend, Step
+from planner_exec.trace.reading import decode_part
 from planner_exec.trace.writing import MemoryTrace
 
 APPROVAL = "approval"
@@ -43,6 +46,8 @@ def beginning(state: State, first_node: str) -> Progress:
     return {
         "messages": len(state["messages"]),
         "began": datetime.now(UTC).isoformat(),
+        "seed": randbits(31),
+        "unfinished": _unfinished(state),
         "usage_before": state.get("usage") or {},
         "nodes": 0,
         "next": first_node,
@@ -53,17 +58,37 @@ def beginning(state: State, first_node: str) -> Progress:
     }
 
 
+def _unfinished(state: State) -> str:
+    """A new message may come in place of a decision, a tool's answer or another try."""
+    progress = state.get("planner_exec_progress")
+    if not progress:
+        return ""
+    events = decode_part(progress["trace"]).events
+    steps = [event for event in events if isinstance(event, Step)]
+    inside = takewhile(lambda step: step.specialist, reversed(steps))
+    done = [abridged(step.action) for step in inside if step.outcome.ok][::-1]
+    notes = [f"A specialist was left midway, after: {'; '.join(done)}"] if done else []
+    if progress["next"] in _ACTING:
+        last = [event.message for event in events if isinstance(event, Reply)][-1:]
+        calls = [f"{call.name}({call.arguments})" for message in last for call in message.calls]
+        plan = "\n".join(calls) or state.get("plan", "")
+        notes.append(f"This was left midway. Any of it may have taken effect, so check:\n{plan}")
+    return "\n".join([progress["unfinished"] * (not steps), *notes]).strip()
+
+
 class Answering:
     def __init__(self, blueprint: Blueprint, state: State, progress: Progress) -> None:
         self._blueprint, self.progress = blueprint, progress
         said = state["messages"][: progress["messages"]]
         saved, seen, self._digest = _remembered(state.get("planner_exec_thread"), said, blueprint)
         *unseen, request = _conversation(said[seen:])
+        if progress["unfinished"]:
+            request = replace(request, text=f"{request.text}\n\n[{progress['unfinished']}]")
         system = [m.text for m in said if m.type in ("system", "chat") and _is_system(m)]
         setup, self._world = blueprint.setup_with(system), blueprint.world.asked(request.text)
         setup = replace(setup, reviewer=self._decision if blueprint.rules else None)
 
-        self._job = job = Job(setup, self._world, seed=0)
+        self._job = job = Job(setup, self._world, progress["seed"])
         start, keeps_prompts = job.start(self._world.view()), setup.out is not None
         self._trace = MemoryTrace(start, progress["trace"], keeps_prompts=keeps_prompts)
         models, own_model = blueprint.models()
@@ -82,7 +107,7 @@ class Answering:
         self._events_told = 0
 
     async def catch_up(self, host: Host) -> None:
-        self._dispatcher.enter(host, is_acting=False)
+        self._dispatcher.enter(host, self._blueprint.channels, is_acting=False)
         node = await self._blueprint.after(START, self._state)
         for _ in range(self.progress["nodes"]):
             node = await self._run(node)
@@ -92,10 +117,9 @@ class Answering:
 
     async def advance(self, node: str, host: Host) -> dict[str, Any]:
         """Run one of the strategy's nodes. Gives the update to the caller's state."""
-        self._dispatcher.enter(host, is_acting=node in _ACTING)
+        self._dispatcher.enter(host, self._blueprint.channels, is_acting=node in _ACTING)
         if node == "executor":
             self._state["plan"] = host.state["plan"]  # the user may have edited it
-        before = dict(self._state)
         try:
             change = {"next": await self._run(node), "nodes": self.progress["nodes"] + 1}
         except NeedsApproval as need:
@@ -105,13 +129,13 @@ class Answering:
         if (end := self._episode.end) and end.reason == "model_error":
             raise ModelFailed(end.detail)
         shown = ("plan", "outcomes", "context")
-        update = {k: v for k, v in self._state.items() if k in shown and v is not before.get(k)}
+        update = {k: v for k, v in self._state.items() if k in shown and v != host.state.get(k)}
         steps = self._calls_made()
         if new := steps[self.progress["steps_shown"] :]:
-            update["messages"] = [*messages.for_steps(new, self._world)]
+            update["messages"] = [*messages.for_steps(new, self._world, self.progress["seed"])]
         progress: Any = {**change, "trace": self._trace.data, "steps_shown": len(steps)}
         self.progress = self.progress | progress
-        self._tell(host, node, update)
+        self._tell(host, node)
         update["usage"] = with_usage(self.progress["usage_before"], self._usages())
         return update | {"planner_exec_progress": self.progress}
 
@@ -123,8 +147,10 @@ class Answering:
         value = None
         if session.end.reason == "won":
             last = next(e for e in reversed(self._trace.events) if isinstance(e, Step))
-            value = self._world.answer_format.checked(last.action.args[0])
-            text = as_text(value)
+            text = last.outcome.text  # of a tool that returns directly
+            if last.action.tool == ANSWER.name:
+                value = self._world.answer_format.checked(last.action.args[0])
+                text = as_text(value)
         if self._world.answer_format.schema is not None:
             update["structured_response"] = value
         usage = sum((usage for _, usage in self._usages()), Usage())
@@ -165,14 +191,14 @@ class Answering:
     def _usages(self) -> list[tuple[str, Usage]]:
         return [(e.role, e.usage) for e in self._trace.events if isinstance(e, Reply | Spend)]
 
-    def _tell(self, host: Host, node: str, update: Mapping[str, Any]) -> None:
+    def _tell(self, host: Host, node: str) -> None:
         """For `stream_mode="custom"`."""
         events, self._events_told = self._trace.events[self._events_told :], len(self._trace.events)
         for event in events:
             if news := _as_news(event):
                 host.runtime.stream_writer(news)
         if node == "planner":
-            host.runtime.stream_writer({"type": "plan", "plan": update.get("plan", "")})
+            host.runtime.stream_writer({"type": "plan", "plan": self._state["plan"]})
 
 
 def _as_news(event: Event) -> dict[str, Any] | None:
@@ -206,7 +232,7 @@ def _is_system(message: BaseMessage) -> bool:
 
 def _conversation(said: list[Any]) -> list[Message]:
     """Ending with the user's request. Several messages of the user's in a row are one."""
-    ours = [messages.as_ours(message) for message in said if not _is_system(message)]
+    ours = [messages.as_ours(m, is_latest=m is said[-1]) for m in said if not _is_system(m)]
     asked = [*takewhile(lambda message: message.role == "user", reversed(ours))][::-1]
     request = "\n\n".join(message.text for message in asked) if asked else _GO_ON
     return [*ours[: len(ours) - len(asked)], Message("user", request)]

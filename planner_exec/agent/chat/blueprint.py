@@ -25,6 +25,8 @@ class Blueprint:
         self.nodes: dict[str, Any] = {
             name: spec.runnable.afunc for name, spec in graph.nodes.items()
         }
+        self.channels: Mapping[str, Any] = {}
+        """Of the caller's state, once its graph is built."""
         self.plans = "planner" in self.nodes
         self._models: WeakKeyDictionary[object, Models] = WeakKeyDictionary()
         self._pace = SharedAccount(setup.settings.budget).pace

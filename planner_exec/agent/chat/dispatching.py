@@ -1,16 +1,17 @@
 """An episode's calls to tools and models, as parts of the caller's graph run."""
 
 import asyncio
+from collections.abc import Mapping
 from contextvars import copy_context
-from dataclasses import replace
 from typing import Any
 
+from langchain_core.messages import AIMessage
 from langchain_core.runnables.config import ensure_config, merge_configs, var_child_runnable_config
 from langgraph.constants import TAG_NOSTREAM
 from pydantic import TypeAdapter
 
 from planner_exec.agent.chat.durable import Tasks
-from planner_exec.agent.chat.messages import plain_call
+from planner_exec.agent.chat.messages import call_id, plain_call
 from planner_exec.agent.dispatching import AgentDispatcher
 from planner_exec.core.environment import Action, Environment, Outcome
 from planner_exec.core.host import HOST, Host
@@ -29,29 +30,35 @@ class HostedDispatcher(AgentDispatcher):
     _tasks: Tasks
     _is_acting = False
 
-    def enter(self, host: Host, *, is_acting: bool) -> None:
+    def enter(self, host: Host, channels: Mapping[str, Any], *, is_acting: bool) -> None:
         """At the start of each node, in its context."""
         self.host, self._is_acting = host, is_acting
         self._tasks = Tasks(copy_context(), host.loop)
+        self._channels = channels
+        self._call_ids: dict[str, str] = {}
+
+    def reviewed(self, world: Environment, action: Action, number: int) -> Action | Outcome:
+        if isinstance(made := super().reviewed(world, action, number), Action):
+            self._call_ids[action_key(made)] = call_id(self.trace.start.seed, number)
+        return made
 
     def metered_call(self, world: Environment, action: Action) -> tuple[Outcome, list[Spend]]:
         live: list[tuple[Outcome, list[Spend]]] = []
+        key = action_key(action)
 
         def work() -> dict[str, Any]:
-            state = {k: v for k, v in self.host.state.items() if not k.startswith("planner_exec_")}
-            for update in self.host.updates:  # so that the next call of the plan sees it
-                state |= update
-            host = replace(self.host, state=state, updates=[], conversations=[])
+            call = {"id": self._call_ids.get(key, ""), **plain_call(world, action)}
+            host = Host(self._state_for(call), self.host.runtime, self.host.loop, call["id"])
             watcher = self.watcher(action)
             live.append((outcome := _step(world, action, host, watcher), watcher.spends))
             events: list[Event] = [*watcher.spends, Result(action, outcome)]
-            return plain_call(world, action) | {
+            return call | {
                 "ok": outcome.ok,
                 "updates": host.updates,
                 "record": b"".join(map(Encoder({}, {}).data, events)).decode(),
             }
 
-        result = self._tasks.once("call", f"{world.name} {action_key(action)}", work)
+        result = self._tasks.once("call", f"{world.name} {key}", work)
         self.host.updates.extend(result["updates"])
         if live:
             return live[0]
@@ -61,6 +68,17 @@ class HostedDispatcher(AgentDispatcher):
             self.meter.spend(spend.usage)
         assert isinstance(last, Result)
         return last.outcome, spends
+
+    def _state_for(self, call: dict[str, Any]) -> dict[str, Any]:
+        """As LangChain's tools expect it: with earlier calls' updates, and this call last."""
+        state = {k: v for k, v in self.host.state.items() if not k.startswith("planner_exec_")}
+        for update in self.host.updates:
+            for name in update.keys() & self._channels.keys():
+                channel = self._channels[name].copy()
+                channel = channel.from_checkpoint(state[name]) if name in state else channel
+                channel.update([update[name]])
+                state[name] = channel.get()
+        return state | {"messages": [*state["messages"], AIMessage("", tool_calls=[call])]}
 
     async def send(self, model: Model, question: Question) -> Answer:
         """A specialist's request is a task too, as it is made in the middle of a node."""

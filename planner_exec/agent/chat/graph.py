@@ -28,6 +28,7 @@ Update = dict[str, Any]
 
 def add_strategy(graph: StateGraph[Any, Any, Any, Any], blueprint: Blueprint) -> None:
     [first] = blueprint.successors(START)
+    blueprint.channels = graph.channels
     acting = "executor" if blueprint.plans else "tools"
     graph.add_node("receive", partial(receive, first), input_schema=graph.state_schema)
     graph.add_edge(START, "receive").add_edge("receive", first)
@@ -55,7 +56,10 @@ async def advance(blueprint: Blueprint, node: str, host: Host) -> Update | list[
     if answering.progress["pending"]:  # its program was left in the middle
         answering.close()
     update["planner_exec_run"] = answering
-    return [Command(update=u) for u in (*host.updates, update)] if host.updates else update
+    commands: list[Any] = [
+        Command(update=u) if isinstance(u, dict) else u for u in (*host.updates, update)
+    ]
+    return commands if host.updates else update
 
 
 def approval(blueprint: Blueprint, state: State) -> Update:

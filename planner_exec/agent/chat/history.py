@@ -106,7 +106,7 @@ def _taken_in(messages: Sequence[Message], state: State, episode: Episode) -> St
         elif message.text and message.role == "assistant":
             number += 1
             said = episode.memory.hear(AGENT, message.text, number)
-            state["outcomes"].append(_echoed(said, ""))
+            state["outcomes"].append(said)
     episode.session.view, episode.memory.request = view, None
     return state
 
@@ -139,5 +139,6 @@ def _echoed(said: StepOutcome, plan: str) -> StepOutcome:
     text = said["text"]
     is_spelt_out = text and (text in plan or repr(text)[1:-1] in plan)
     if len(text) > _LONGEST_ECHO and not is_spelt_out:
-        text = f"{text[:_LONGEST_ECHO]}…"
+        half = _LONGEST_ECHO // 2
+        text = f"{text[:half]} … (recall finds the rest) … {text[-half:]}"
     return {**said, "text": text, "entry": "answered" if is_spelt_out else f"{AGENT}: {text}"}

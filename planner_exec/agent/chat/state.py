@@ -1,11 +1,12 @@
 """The state of the graph that `create_agent` gives. All that is checkpointed is plain data."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, NotRequired, TypedDict
+from typing import Annotated, Any, NotRequired
 
 from langchain_core.messages import AnyMessage, RemoveMessage
 from langgraph.channels import UntrackedValue
 from langgraph.graph import add_messages
+from typing_extensions import TypedDict  # pydantic reads no other on Python 3.11
 
 from planner_exec.agent.state import StepOutcome
 from planner_exec.core.usage import Usage
@@ -53,6 +54,9 @@ class Progress(TypedDict):
     messages: int
     """How many there were when it began."""
     began: str
+    seed: int
+    unfinished: str
+    """What the message before had done when it was left, if `messages` cannot show that."""
     usage_before: dict[str, Any]
     nodes: int
     """How many of the strategy's have finished."""

@@ -16,7 +16,7 @@ from planner_exec.models.tokens import count, count_request
 
 
 async def memory(state: State, runtime: Runtime[Episode]) -> State:
-    episode = runtime.context
+    episode = Episode.given(runtime.context)
     is_under_way = state.get("episode") == episode.id
     if is_under_way and episode.end and episode.world.is_chat:
         return {"stop_reason": episode.stop_reason}  # the outcomes go with the next message
@@ -104,8 +104,9 @@ def _rewritten(outcomes: list[StepOutcome], episode: Episode) -> State:
 
 def instructions(variables: ContextVariables, episode: Episode) -> str:
     # A conversation's stay the same, since they may be most of what the provider has cached.
-    is_fixed = episode.world.is_chat and episode.schedule.keeps_journal
-    return prompts.planning(episode, can_recall=is_fixed or bool(variables["archived"]))
+    return prompts.planning(
+        episode, can_recall=episode.world.is_chat or bool(variables["archived"])
+    )
 
 
 def _stuck(episode: Episode) -> int:

@@ -19,6 +19,9 @@ class Function:
     """A limit in seconds that the call keeps by itself, and then says why it was late."""
     acall: Callable[..., Any] | None = None
     """An async form of `call`, for a caller who has an event loop."""
+    has_artifact: bool = False
+    returns_directly: bool = False
+    """In a conversation, its result is the answer."""
     delegate: Delegate | None = None
     own_tools: frozenset[str] = frozenset()
     """The names of a specialist's."""

@@ -99,7 +99,14 @@ def _from_langchain(source: BaseTool, in_a_graph: bool) -> Function:
     tool = tool_of(source.name, one_line(source.description), schema, _returns(returned))
     acall = _call(partial(start, is_async=True), True) if coroutine else None
     validates = isinstance(source.args_schema, type)
-    return Function(tool, _call(start, is_async), validates, acall=acall)
+    return Function(
+        tool,
+        _call(start, is_async),
+        validates,
+        acall=acall,
+        has_artifact=runner is source,
+        returns_directly=source.return_direct,
+    )
 
 
 def _fields(model: Any) -> list[inspect.Parameter]:
@@ -142,8 +149,13 @@ def _call(start: Callable[[dict[str, Any]], Any], is_async: bool) -> Callable[..
 
 def _opened(output: Any) -> Any:
     if isinstance(output, Command) and (host := HOST.get()):
-        if output.goto or output.graph or not isinstance(output.update, dict):
-            raise ToolError("a tool's Command can only update the state, with a dict")
+        if output.graph == Command.PARENT:
+            host.updates.append(output)
+            return "Handed over."
+        if output.goto or not isinstance(output.update, dict):
+            raise ToolError(
+                "a tool's Command can update the state with a dict, or go to the parent"
+            )
         update = dict(output.update)
         said = [m for m in update.pop("messages", ()) if isinstance(m, ToolMessage)]
         host.updates.append(update)
@@ -166,4 +178,5 @@ def _returns(annotation: Any) -> dict[str, Any] | None:
 
 
 def _call_id() -> str:
-    return f"call_{uuid4().hex}"
+    host = HOST.get()
+    return host.call_id if host else f"call_{uuid4().hex}"

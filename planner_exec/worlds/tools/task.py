@@ -163,7 +163,8 @@ class Task(Environment):
             return Outcome(False, f"{text[: _LONGEST_ERROR - 1]}…" if too_long else text)
         value = running.result()
         result = value if isinstance(value, Result) else Result(value, as_text(value))
-        return Outcome(True, result.text or "(empty)", result.value)
+        is_last = bool(host and (function.returns_directly or host.is_handed_over))
+        return Outcome(True, result.text or "(empty)", result.value, done=is_last, won=is_last)
 
 
 def _is_an_interrupt(error: BaseException) -> bool:

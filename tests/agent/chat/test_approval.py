@@ -207,3 +207,27 @@ def test_an_agent_has_its_calls_reviewed_and_its_trace_says_what_ran():
     assert s.calls == ["orders", ("A1", 40), ("A2", 1)]
     edited = Run.load(run.trace).steps[2]
     assert (edited.action.args, edited.planned.args) == (("A2", 1), ("A2", 15))
+
+
+def test_a_new_message_in_place_of_a_tools_answer_is_told_what_may_have_been_done():
+    def ask() -> str:
+        return interrupt("Sure?")
+
+    model, prompts = recording("refund('A1', 40)\nprint(ask())", "OK")
+    graph = agent(model, [*Shop().tools, ask])
+    say(graph, "a")
+    say(graph, "Never mind")
+    assert "may have taken effect" in prompts[1][-1] and "refund('A1', 40)" in prompts[1][-1]
+
+
+def test_an_object_that_a_pause_cannot_keep_fails_the_call_and_not_the_thread():
+    def connect():
+        return object()
+
+    def use(connection) -> None: ...
+
+    model, prompts = recording("c = connect()\nrefund('A1', 1)\nuse(c)", "Later")
+    graph = agent(model, [*Shop().tools, connect, use], approve=["refund"])
+    say(graph, "a")
+    assert graph.invoke(deciding("approve"), thread())["messages"][-1].text == "Later"
+    assert "not kept over the pause" in prompts[1][-1]

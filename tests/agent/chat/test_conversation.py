@@ -298,3 +298,35 @@ class Clashing(TypedDict):
 def test_bad_arguments_are_named(options, cause):
     with pytest.raises(InputError, match=cause):
         create_agent(scripted("?"), Shop().tools, **options)
+
+
+def test_a_budget_that_allows_no_turn_ends_with_words_after_a_given_history():
+    given = {"messages": [("user", "a"), ("ai", "b"), ("user", "c")]}
+    state = create_agent(scripted("?"), budget=Budget(tokens=9)).invoke(given)
+    assert state["stop_reason"] == "max_tokens"
+
+
+def test_a_picture_is_refused_and_the_thread_goes_on():
+    graph = agent(scripted("Hello"))
+    with pytest.raises(InputError, match="type image_url"):
+        say(graph, [{"type": "image_url", "image_url": {"url": "data:,"}}])
+    assert say(graph, "Hi")["messages"][-1].text == "Hello"
+
+
+def test_a_long_answer_in_the_given_history_is_whole():
+    model, prompts = recording("?")
+    items = "\n".join(f"{n}. a long line about the item of that number" for n in range(60))
+    create_agent(model).invoke({"messages": [("user", "List"), ("ai", items), ("user", "Last?")]})
+    assert items in prompts[0][-1]
+
+
+def test_threads_draw_their_own_random_numbers():
+    graph = agent(scripted("import random\nanswer(random.random())"))
+    assert len({say(graph, "a", name)["messages"][-1].text for name in "abc"}) == 3
+
+
+def test_its_schemas_can_be_read_and_a_huge_number_is_checkpointed():
+    graph = agent(scripted("answer(refund('A', 10**24))"), Shop().tools)
+    assert "messages" in graph.get_input_jsonschema()["properties"]
+    assert "usage" in graph.get_output_jsonschema()["properties"]
+    assert say(graph, "a")["messages"][-1].text == f"refunded {10**24}"

@@ -1,6 +1,7 @@
 """What tools, callbacks and streams get of the caller's run."""
 
 import asyncio
+import operator
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Annotated
@@ -10,6 +11,7 @@ from langchain_core.messages import ToolMessage
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import StructuredTool, tool
 from langchain_core.tracers.run_collector import RunCollectorCallbackHandler
+from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import InjectedState, InjectedStore, ToolRuntime
 from langgraph.store.memory import InMemoryStore
 from langgraph.types import Command
@@ -29,6 +31,7 @@ class Context:
 
 class Account(AgentState):
     level: str
+    log: Annotated[list, operator.add]
 
 
 def test_tools_get_the_config_runtime_state_store_and_context_variables():
@@ -61,16 +64,17 @@ def test_a_command_updates_the_state():
     def promote(runtime: ToolRuntime) -> Command:
         """Raise the level."""
         said = ToolMessage("promoted", tool_call_id=runtime.tool_call_id)
-        return Command(update={"level": "gold", "messages": [said]})
+        return Command(update={"level": "gold", "log": [2], "messages": [said]})
 
     def level(runtime: ToolRuntime):
-        return runtime.state["level"]
+        return f"{runtime.state['level']}{runtime.state['log']}"
 
     graph = create_agent(
         scripted("answer(promote() + level())"), [promote, level], state_schema=Account
     )
-    state = graph.invoke(HI | {"level": "tin"})
-    assert (state["level"], state["messages"][-1].text) == ("gold", "promotedgold")
+    state = graph.invoke(HI | {"level": "tin", "log": [1]})
+    assert (state["level"], state["messages"][-1].text) == ("gold", "promotedgold[1, 2]")
+    assert state["log"] == [1, 2]
 
 
 def test_async_tools_run_on_the_callers_loop():
@@ -113,3 +117,28 @@ def test_streams_show_plans_calls_and_spend_and_only_the_answer_is_a_message():
     assert "planner_exec" not in str(updates)
     said = [m.text for m, _ in graph.stream(HI, stream_mode="messages") if m.type != "tool"]
     assert said == ["", "3"]
+
+
+def test_a_tool_that_returns_directly_ends_the_turn_with_its_artifact_and_its_id():
+    @tool(return_direct=True, response_format="content_and_artifact")
+    def receipt(runtime: ToolRuntime):
+        """Print it."""
+        return runtime.tool_call_id, {"total": 3}
+
+    graph = create_agent(scripted("receipt()\nrefund('A1', 1)"), [receipt, *(s := Shop()).tools])
+    *_, result, answer = graph.invoke(HI)["messages"]
+    assert (answer.text, result.artifact, s.calls) == (result.tool_call_id, {"total": 3}, [])
+
+
+def test_a_tool_hands_over_to_another_node_of_the_parent():
+    @tool
+    def transfer(runtime: ToolRuntime) -> Command:
+        """Go to sales."""
+        said = [runtime.state["messages"][-1], ToolMessage("", tool_call_id=runtime.tool_call_id)]
+        return Command(goto="sales", update={"messages": said}, graph=Command.PARENT)
+
+    ours = create_agent(scripted("transfer()\nrefund('A1', 1)"), [transfer, *(s := Shop()).tools])
+    parent = StateGraph(MessagesState).add_node("ours", ours).add_edge(START, "ours")
+    parent.add_node("sales", lambda state: {"messages": [("ai", "Sales here")]})
+    _, call, result, last = parent.compile().invoke(HI)["messages"]
+    assert (call.tool_calls[0]["id"], last.text, s.calls) == (result.tool_call_id, "Sales here", [])
