@@ -18,13 +18,15 @@ EXAMPLES = [
 @pytest.mark.parametrize("code", EXAMPLES)
 def test_python_examples_run(code, server, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-    if "Task(" in code:
+    if "population" in code:
         server.replies = ['answer(population("Oslo") + population("Kyoto"))']
+    if "def refund" in code:
+        server.replies = ['answer(refund("A1", 40))']
     names = {}
     exec(code, names)
     assert len(names) > 1
-    if "population" in names:
-        assert names["run"].answer == "2150000"
+    if "state" in names and "create_agent" in names:
+        assert names["state"]["messages"][-1].text in ("2150000", "Refunded $40 on A1.")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

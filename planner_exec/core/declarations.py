@@ -131,7 +131,8 @@ class Declarations:
             remark = _remark(key, part, root, terms(_words(name)), is_result=is_result)
             fields.append(f"{field} ({remark})" if remark and not self._is_bare else field)
         record = f"{{{', '.join(fields)}}}"
-        if not schema.get("title") and len(record) <= _LONGEST_UNNAMED and name not in record:
+        is_recursive = any(re.search(rf"\b{name}\b", text) for text in (record, *self._new_types))
+        if not schema.get("title") and len(record) <= _LONGEST_UNNAMED and not is_recursive:
             self._taken.remove(name)
             self._names[shape] = record
             return record

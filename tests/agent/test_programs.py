@@ -6,8 +6,9 @@ from typing import Annotated
 import pytest
 from pydantic import BaseModel, Field
 
-from planner_exec import Budget, Task
+from planner_exec import Budget, Task, Tool
 from planner_exec.agent.programs import sandbox
+from planner_exec.core.declarations import Declarations
 from support import LAB_PLANS, actions, calling, play, prompts, requests
 from support.desk import Desk
 

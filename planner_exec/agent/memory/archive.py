@@ -60,8 +60,9 @@ class Archive:
         self._by_showing: OrderedDict[Note, None] = OrderedDict()
         self._by_name: dict[str, list[Note]] = defaultdict(list)
         self._by_step: dict[int, list[Note]] = defaultdict(list)
-        self._by_term: dict[str, list[Note]] = defaultdict(list)
-        self._by_mention: dict[str, list[Note]] = defaultdict(list)
+        self._terms: dict[str, list[Note]] = defaultdict(list)
+        self._mentions: dict[str, list[Note]] = defaultdict(list)
+        self._indexed = 0
         self._distinctive: dict[Note, None] = {}
         self._by_text: dict[str, Note] = {}
         self._sentences: set[str] = set()
@@ -77,11 +78,28 @@ class Archive:
         self._by_step[fact.step].append(note)
         for name in note.names:
             self._by_name[name].append(note)
-        for term in note.terms:
-            self._by_term[term].append(note)
-        if not passage.gained:
-            self._index_mentions(note)
         return note
+
+    @property
+    def _by_term(self) -> dict[str, list[Note]]:
+        if self._indexed < len(self._notes):
+            self._index()
+        return self._terms
+
+    @property
+    def _by_mention(self) -> dict[str, list[Note]]:
+        if self._indexed < len(self._notes):
+            self._index()
+        return self._mentions
+
+    def _index(self) -> None:
+        """At the first search, since most of a conversation's messages make none."""
+        for note in self._notes[self._indexed :]:
+            for term in note.terms:
+                self._terms[term].append(note)
+            if not note.passage.gained:
+                self._index_mentions(note)
+        self._indexed = len(self._notes)
 
     def latest(self, most: int) -> list[Note]:
         return self._notes[-most:]
@@ -159,7 +177,7 @@ class Archive:
         """Only new sentences: look-alikes repeat one description, which would bury any clue."""
         pieces = {piece.strip() for piece in sentences(note.original.text)}
         for term in frozenset().union(*map(wording, pieces - self._sentences)):
-            self._by_mention[term].append(note)
+            self._mentions[term].append(note)
         self._sentences |= pieces
 
 
