@@ -41,6 +41,7 @@ class NumberLock(Gimmick):
     @field_validator("code", mode="before")
     @classmethod
     def _in_plain_digits(cls, written: object) -> object:
+        written = str(written) if type(written) is int else written
         if not isinstance(written, str):
             return written
         code = unicodedata.normalize("NFKC", written)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from planner_exec.core.schemas import kinds
-from planner_exec.core.text import name_key
+from planner_exec.core.text import is_japanese, name_key
 
 _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
     "string": (str,),
@@ -22,7 +22,7 @@ _PYTHON_TYPES: dict[str, tuple[type, ...]] = {
 class Parameter:
     name: str
     type: Literal["string", "integer", "number", "boolean", "array", "object"] = "string"
-    among: Literal["inventory", "visible"] | None = None
+    among: Literal["inventory", "visible", "either"] | None = None
     """The list of the view that the argument must be a name from, if any."""
     choices: tuple[str, ...] = ()
     """The only values that a string may take, if they are few and fixed."""
@@ -153,6 +153,8 @@ class View:
 
     def names(self, parameter: Parameter) -> tuple[str, ...]:
         """The names that the parameter accepts now."""
+        if parameter.among == "either":
+            return (*self.visible, *self.inventory)
         return self.inventory if parameter.among == "inventory" else self.visible
 
 
@@ -192,6 +194,18 @@ class GimmickView:
 
 
 @dataclass(frozen=True)
+class Image:
+    alt: str
+    url: str = field(repr=False)
+    """A data URL."""
+
+    @property
+    def in_words(self) -> str:
+        """What stands for it in an outcome's text."""
+        return f"[{'絵' if is_japanese(self.alt) else 'Picture'}: {self.alt}]"
+
+
+@dataclass(frozen=True)
 class Outcome:
     """What came of one action."""
 
@@ -211,6 +225,8 @@ class Outcome:
     won: bool = False
     assist: Action | None = None
     """A step of the solution that the text gives away, which the trace records as an assist."""
+    images: tuple[Image, ...] = ()
+    """For a player who can see them. The text holds each in words."""
 
     @property
     def changed(self) -> bool:

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
@@ -35,12 +35,16 @@ def fit(
     model: type[Model], node: Node, names: frozenset[str] = frozenset(), path: Steps = ()
 ) -> Model:
     """`names` are the fields that hold a name although their type is plain `str`."""
-    if not isinstance(node.value, Entries):
-        raise _expected("keys and values", node, path)
+    entries = node.value
+    if not isinstance(entries, Entries):
+        main_key = getattr(model, "main_key", None)  # which can be given without the others
+        if main_key is None:
+            raise _expected("keys and values", node, path)
+        entries = Entries([(node._replace(value=main_key), node)])
     fields = _fields(model, names)
     written: dict[str, Node] = {}
     values = {}
-    for text, key, child in _entries(node.value, path):
+    for text, key, child in _entries(entries, path):
         field = fields.get(folded(text))
         if field is None:
             is_cut_off = child.value is None and key.line in (k.line for k in written.values())
@@ -77,7 +81,33 @@ def _fields(model: type[BaseModel], names: frozenset[str]) -> dict[str, _Field]:
         annotation = Name if is_name else info.rebuild_annotation()
         field = _Field(info.alias or name, annotation)
         fields[folded(name)] = fields[folded(field.key)] = field
+    for spelling, key in getattr(model, "other_spellings", {}).items():
+        if folded(key) in fields:
+            fields.setdefault(folded(spelling), fields[folded(key)])
     return fields
+
+
+def located(model: Any, node: Node, place: Sequence[str | int]) -> tuple[Node, Steps]:
+    """What was written at a place given by fields' names and positions, or the nearest to it."""
+    path: Steps = ()
+    for step in place:
+        if isinstance(step, int):
+            children = node.value if isinstance(node.value, list) else [node]
+            node = [child for child in children if child.value is not None][step]
+            path = _element_path(model, node, step + 1, path)
+            continue
+        fields = _fields(model, frozenset())
+        field = fields[folded(step)]
+        pairs = node.value.pairs if isinstance(node.value, Entries) else []
+        found = (child for key, child in pairs if fields.get(folded(str(key.value))) == field)
+        node, path = next(found, node), (*path, repr(field.key))
+        model = _model_in(field.annotation)
+    return node, path
+
+
+def _model_in(annotation: Any) -> Any:
+    inner = map(_model_in, get_args(annotation))
+    return annotation if _is_model(annotation) else next(filter(None, inner), None)
 
 
 def _fitted(annotation: Any, node: Node, names: frozenset[str], path: Steps) -> Any:
@@ -95,9 +125,15 @@ def _fitted(annotation: Any, node: Node, names: frozenset[str], path: Steps) -> 
         return None
     if annotation is bool:
         return _truth(node, path)
-    if origin is Literal and isinstance(node.value, str):
-        choices = {folded(str(choice)): choice for choice in arguments}
-        return choices.get(folded(node.value).removesuffix(".0"), str(node.value))
+    if annotation is int and isinstance(node.value, str):
+        return clean_name(node.value)
+    if origin is Literal and isinstance(node.value, str | bool):
+        choices, word = {folded(str(choice)): choice for choice in arguments}, str(node.value)
+        return choices.get(
+            folded(word).removesuffix(".0"), word if isinstance(node.value, str) else node.value
+        )
+    if origin is dict and arguments[0] == Name:
+        return _by_name(arguments[1], node, names, path)
     if origin in (Union, UnionType) and len(kinds := set(arguments) - {NoneType}) == 1:
         return _fitted(kinds.pop(), node, names, path)
     if origin is list or (origin is tuple and arguments[-1] is ...):
@@ -116,13 +152,32 @@ def _elements(annotation: Any, node: Node, names: frozenset[str], path: Steps) -
     return [value for value in fitted if value is not None]
 
 
+def _by_name(annotation: Any, node: Node, names: frozenset[str], path: Steps) -> dict[str, Any]:
+    """Names with a text each. A plain list of names has no texts."""
+    if isinstance(node.value, Entries):
+        pairs = node.value.pairs
+    else:
+        children = node.value if isinstance(node.value, list) else [node]
+        pairs = [(child, child._replace(value=None)) for child in children]
+    keys: dict[str, Node] = {}
+    values = {}
+    for key, child in pairs:
+        name = clean_name(_text(key, path))
+        if name in keys:
+            raise _repeated(name, keys[name], key, path)
+        if isinstance(child.value, bool):
+            child = child._replace(value=json.dumps(child.value))
+        keys[name], values[name] = key, _fitted(annotation, child, names, path) or ""
+    return values
+
+
 def _element_path(annotation: Any, node: Node, position: int, path: Steps) -> Steps:
     """Speaks as a designer would: object 'tank', reaction 2."""
     if not _is_model(annotation):
         return (*path, f"entry {position}")
     noun = re.split("(?=[A-Z])", annotation.__name__)[-1].lower()
     for key, value in node.value.pairs if isinstance(node.value, Entries) else ():
-        is_name = isinstance(key.value, str) and folded(key.value) == "name"
+        is_name = isinstance(key.value, str) and folded(key.value) in ("name", "名前")
         if is_name and isinstance(value.value, str) and (name := clean_name(value.value)):
             return (*path[:-1], f"{noun} {excerpt(name)!r}")
     return (*path[:-1], f"{noun} {position}")

@@ -1,5 +1,6 @@
 """What every syntax is read into: values that know where they were written."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +10,10 @@ from planner_exec.core.text import one_line, printable
 
 class Bare(str):
     """A word or number without quotes. Its field decides whether `no` is a name or false."""
+
+
+class CutOff(Bare):
+    """Text that YAML ended at a `#`, where what follows does not look like a comment."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +30,15 @@ class Node(NamedTuple):
 
     def fault(self, cause: str, path: tuple[str, ...] = ()) -> InputError:
         return fault(self.file, self.line, cause, path)
+
+
+def cut_off_in(node: Node) -> Iterator[Node]:
+    if isinstance(node.value, CutOff):
+        yield node
+    elif isinstance(node.value, list | Entries):
+        pairs = node.value.pairs if isinstance(node.value, Entries) else enumerate(node.value)
+        for _, child in pairs:
+            yield from cut_off_in(child)
 
 
 def fault(file: str, line: int | None, cause: str, path: tuple[str, ...] = ()) -> InputError:

@@ -9,7 +9,7 @@ import yaml
 from planner_exec.core.errors import InputError
 from planner_exec.files.limits import TOO_DEEP, Tally
 from planner_exec.files.slips import remedy_for
-from planner_exec.files.tree import Bare, Entries, Node, excerpt, fault
+from planner_exec.files.tree import Bare, CutOff, Entries, Node, excerpt, fault
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -17,6 +17,7 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 _LAYOUT = re.compile(r"^[ \xa0-]*+(?:[A-Za-z0-9_ ]++:[\xa0\u3000])?", re.MULTILINE)
 _PLAIN_SPACES = str.maketrans("\xa0\u3000", "  ")
 _COLON_IN_TEXT = re.compile(r"""[^:#]*+: +[^\s"'\[{].*:(\s|$)|[^{]*+\{.*: [^,:"'\[{]*+: """)
+_NOT_A_COMMENT = re.compile(r" #[^\s#]")  # as in `Room #3`
 _TAG = "tag:yaml.org,2002:"
 _TAGS = (
     None,
@@ -44,7 +45,7 @@ def read_yaml(text: str, file: str, verbatim: bool = False) -> Node:
     # libyaml is faster, but refuses some of what PyYAML's own parser takes, such as {a:, b:}.
     loader = yaml.BaseLoader if verbatim else _LOADER
     try:
-        return _Composer(yaml.parse(text, loader), file, verbatim).document()
+        return _Composer(yaml.parse(text, loader), file, verbatim, text.split("\n")).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         cause = f"not valid YAML: {error.problem}"
@@ -79,7 +80,8 @@ def _with_plain_spaces(layout: re.Match[str]) -> str:
 
 
 class _Composer:
-    def __init__(self, events: Iterator[Any], file: str, verbatim: bool) -> None:
+    def __init__(self, events: Iterator[Any], file: str, verbatim: bool, lines: list[str]) -> None:
+        self.lines = lines
         self.events = events
         self.file = file
         self.verbatim = verbatim
@@ -108,6 +110,10 @@ class _Composer:
         if isinstance(event, yaml.ScalarEvent):
             self.tally.add(line, depth, characters=len(event.value))
             value = event.value if self.verbatim else _scalar(event)
+            end: Any = event.end_mark
+            if isinstance(value, Bare) and end.line < len(self.lines):
+                is_cut = _NOT_A_COMMENT.match(self.lines[end.line], end.column)
+                value = CutOff(value) if is_cut else value
             node, height = Node(value, self.file, line), 0
         else:
             self.tally.add(line, depth + 1)

@@ -63,6 +63,11 @@ def plan_schema(
         "reference": [f"#E{number}" for number in range(1, max(2, most_steps))],
         "inventory": view.inventory,
         "visible": view.visible,
+        **(
+            {"either": view.all_names}
+            if any(p.among == "either" for t in tools for p in t.parameters)
+            else {}
+        ),
     }
     return _object(**plan) | {"$defs": {k: _one_of(names) for k, names in lists.items() if names}}
 

@@ -37,6 +37,8 @@ def yielded(result: Yield, value: Any, text: str, parameter: Parameter, view: Vi
         names = result["items"]
     elif parameter.among == "visible":
         names = result["objects"] or [name for name in result["acted_on"] if name in view.visible]
+    elif parameter.among:
+        names = result["objects"] or result["items"] or result["acted_on"]
     else:
         names = (result["items"] or result["objects"] or [text]) if value is None else []
     if len(set(names)) > 1:
@@ -49,7 +51,9 @@ def yielded(result: Yield, value: Any, text: str, parameter: Parameter, view: Vi
 
 def as_known(value: Any, parameter: Parameter, things: Things) -> Any:
     """The argument, under the name that the view has for it now."""
-    if parameter.among == "visible":
+    if parameter.among == "visible" or (
+        parameter.among == "either" and value not in things.view.inventory
+    ):
         value = things.current_form(str(value))
     if parameter.among:
         return find_name(str(value), things.view.names(parameter)) or value

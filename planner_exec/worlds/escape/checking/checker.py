@@ -63,6 +63,7 @@ def check(stage: Stage | str | PathLike[str], *, max_states: int = MAX_STATES) -
     problems += dangling(puzzle)
     problems += duplicates(stage, puzzle)
     problems += unreachable(puzzle, unreachable_moves(reducer, solution, Allowance(max_states)))
+    problems += (Problem("file", "warning", doubt) for doubt in stage.doubts)
     problems += stale_notes(stage.notes, puzzle)
     if unsettled:
         message = f"The search stopped at {max_states:,} states. Not settled: {some(unsettled)}."

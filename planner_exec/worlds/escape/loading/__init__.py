@@ -6,11 +6,11 @@ from pathlib import Path
 
 from planner_exec.core.errors import InputError
 from planner_exec.core.text import printable
-from planner_exec.files.fitting import fit
+from planner_exec.files.fitting import fit, located
 from planner_exec.files.python_syntax import Variables
 from planner_exec.files.reading import read
 from planner_exec.files.spelling import clean_name, folded
-from planner_exec.files.tree import Entries, Node, excerpt
+from planner_exec.files.tree import Entries, Node, cut_off_in, excerpt
 from planner_exec.worlds.escape.loading.attachments import with_files_read
 from planner_exec.worlds.escape.loading.files import (
     COMBINATIONS,
@@ -19,13 +19,18 @@ from planner_exec.worlds.escape.loading.files import (
     find_list,
     resolve,
 )
+from planner_exec.worlds.escape.loading.pictures import with_pictures_read
+from planner_exec.worlds.escape.script import Script, StageFault
 from planner_exec.worlds.escape.stage import FORMAT_VERSION, Stage
 
 __all__ = ["bundled_stages", "load_stage"]
 
 _VARIABLES = Variables(lists=(OBJECTS, COMBINATIONS), texts=("room_state",))
 # These hold a name but may be empty, so their type does not tell them from prose.
-_OPTIONAL_NAMES = frozenset({"name", "id", "area", "keep", "required_item"})
+_OPTIONAL_NAMES = frozenset(
+    {"name", "id", "area", "keep", "required_item", "room", "verb", "go_to", "ending"}
+)
+_CUT_OFF = "YAML takes # for a comment, so this is only {!r}; if it goes on, put it in quotes"
 
 
 def load_stage(
@@ -45,7 +50,16 @@ def load_stage(
             raise InputError(f"{source} is not an escape stage, which is needed here") from error
         raise InputError(f"cannot read {error.filename or source}: {error.strerror}") from error
     stage = fit(Stage, document, _OPTIONAL_NAMES)
-    stage = with_files_read(stage, path if path.is_dir() else path.parent)
+    directory = path if path.is_dir() else path.parent
+    stage = with_files_read(stage, directory)
+    try:
+        if stage.format_version > 1 or next(stage.newer_fields(), None):
+            Script(stage := with_pictures_read(stage, directory))
+    except StageFault as fault:
+        node, steps = located(Stage, document, fault.place)
+        raise node.fault(fault.cause, steps) from None
+    if doubts := [str(node.fault(_CUT_OFF.format(node.value))) for node in cut_off_in(document)]:
+        stage = stage.doubting(doubts)
     if "name" in stage.model_fields_set:
         return stage
     return stage.model_copy(update={"name": printable(clean_name(name)) or stage.name})

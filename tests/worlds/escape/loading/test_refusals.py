@@ -39,7 +39,7 @@ def test_an_unknown_key_is_placed_and_its_nearest_named(refusal):
         ("s.json", '[{"name": " "}]', "object 1: 'name' is empty"),
         ("s.json", '[{"name": "\\ud800"}]', "surrogate"),
         ("s.json", '[{"name": ["a", "b"]}]', "expected one piece of text, found a list"),
-        ("s.json", '{"doors": [], "format_version": 2}', "format_version 2 is newer than 1"),
+        ("s.json", '{"doors": [], "format_version": 3}', "format_version 3 is newer than 2"),
         ("s.json", b'[\n"\x81\xff"]', "save the file as UTF-8"),
         ("s.yaml", "- name: a\n  Name: b", "given twice, first on line 1"),
         ("s.yaml", "- name: a\n  hidden: maybe", "'hidden': expected true or false, found 'maybe'"),
