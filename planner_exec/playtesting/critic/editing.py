@@ -16,7 +16,9 @@ from planner_exec.core.text import name_key, sentences
 from planner_exec.playtesting.results import Edit
 from planner_exec.worlds.escape.checking import Verdict, check
 from planner_exec.worlds.escape.checking.notes import stale_notes
-from planner_exec.worlds.escape.checking.puzzle import Puzzle
+from planner_exec.worlds.escape.checking.stateful.transitions import Translation
+from planner_exec.worlds.escape.checking.stateful.unreached import defined_names
+from planner_exec.worlds.escape.rules import Rules
 from planner_exec.worlds.escape.stage import Hint, NotedAction, Notes, Stage
 
 PREMISE = "room_state"
@@ -93,7 +95,8 @@ class Revision:
 
 def hint_fault(hint: Hint, stage: Stage) -> str:
     """What is wrong with the hint's names or quotation, if anything."""
-    problems = stale_notes(Notes(hints=(hint,)), Puzzle(stage))
+    translation = Translation(Rules(stage))
+    problems = stale_notes(Notes(hints=(hint,)), translation.rules, defined_names(translation))
     return next((p.message.replace("Hint 1 in the notes", "It", 1) for p in problems), "")
 
 

@@ -81,8 +81,8 @@ def _label(graph: "nx.DiGraph[int]", move: int) -> list[str]:
     facts = graph.nodes[move]
     action = facts["action"]
     lines = [(" + " if action.tool == "combine_item" else " → ").join(map(str, action.args))]
-    if action.tool == SOLVE:
-        lines[0] = f"{SOLVE} {lines[0]}"
+    if action.tool in (SOLVE, "go", "end"):
+        lines[0] = f"{action.tool} {lines[0]}"
     if facts["gives"]:
         lines.append(f"= {', '.join(facts['gives'])}")
     return [printable(one_line(line)) for line in lines]

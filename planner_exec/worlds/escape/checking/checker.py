@@ -1,12 +1,18 @@
 """Put every question to a stage, and gather the answers."""
 
 from contextlib import suppress
+from dataclasses import replace
 from os import PathLike
 from typing import NamedTuple
 
 from planner_exec.core.errors import InputError
 from planner_exec.core.notation import written
-from planner_exec.worlds.escape.checking.definitions import dangling, described, duplicates
+from planner_exec.worlds.escape.checking.definitions import (
+    dangling,
+    defined_names,
+    described,
+    duplicates,
+)
 from planner_exec.worlds.escape.checking.gimmicks import try_gimmicks
 from planner_exec.worlds.escape.checking.moves import Move, members
 from planner_exec.worlds.escape.checking.notes import noted_route, stale_notes
@@ -20,9 +26,15 @@ from planner_exec.worlds.escape.checking.reduction import Reducer
 from planner_exec.worlds.escape.checking.search import Allowance, CutShort, Solver
 from planner_exec.worlds.escape.checking.shortcuts import shortcuts
 from planner_exec.worlds.escape.checking.softlocks import SoftlockSearch
-from planner_exec.worlds.escape.checking.verdict import Problem, Softlock, Verdict, some
+from planner_exec.worlds.escape.checking.verdict import (
+    EndingVerdict,
+    Problem,
+    Softlock,
+    Verdict,
+    some,
+)
 from planner_exec.worlds.escape.loading import load_stage
-from planner_exec.worlds.escape.stage import Stage
+from planner_exec.worlds.escape.stage import GOAL, Stage
 
 MAX_STATES = 20_000
 
@@ -42,11 +54,27 @@ def check(stage: Stage | str | PathLike[str], *, max_states: int = MAX_STATES) -
         raise InputError(f"max_states must be at least 1, not {max_states}")
     if not isinstance(stage, Stage):
         stage = load_stage(stage)
+    if stage.format_version == 1:
+        verdict = _check_format_1(stage, max_states)
+    else:
+        from planner_exec.worlds.escape.checking.stateful.checker import check_stateful
+
+        verdict = check_stateful(stage, max_states)
+    problems = [*verdict.problems, *(Problem("file", "warning", doubt) for doubt in stage.doubts)]
+    return replace(verdict, problems=sorted(problems, key=lambda p: p.severity != "error"))
+
+
+def _check_format_1(stage: Stage, max_states: int) -> Verdict:
+    """Its moves never undo each other, so a search can leave most orders of play out."""
     unworkable, ruinable = try_gimmicks(stage)
     puzzle = Puzzle(stage, unworkable, ruinable)
     reducer = Reducer(puzzle)
     solver = Solver(reducer, puzzle.winning)
     solvable, solution, proved = _solve(puzzle, solver, max_states)
+    way, shortest = (
+        [move.action for move in solution],
+        len(solution) if solvable and proved else None,
+    )
     unsettled = [] if proved else ["the shortest solution" if solvable else "whether it can be won"]
     problems = [Problem("gimmick", "error", message) for message in unworkable.values()]
     fatal_paths: list[list[Move]] = []
@@ -56,26 +84,27 @@ def check(stage: Stage | str | PathLike[str], *, max_states: int = MAX_STATES) -
         except CutShort:
             unsettled.append("whether a player can ruin it")
         problems += (_softlock(reducer, path) for path in fatal_paths)
-        problems += shortcuts(puzzle, solution, noted_route(stage.notes))
+        found = shortcuts(puzzle, solution, noted_route(stage.notes))
+        problems += (replace(problem, path=way) for problem in found)
     elif proved:
         message = f"The stage cannot be won: {why_unsolvable(puzzle)}"
         problems.append(Problem("unsolvable", "error", message))
     problems += dangling(puzzle)
-    problems += duplicates(stage, puzzle)
+    problems += duplicates(stage, puzzle.rules, known := defined_names(puzzle))
     problems += unreachable(puzzle, unreachable_moves(reducer, solution, Allowance(max_states)))
-    problems += (Problem("file", "warning", doubt) for doubt in stage.doubts)
-    problems += stale_notes(stage.notes, puzzle)
+    problems += stale_notes(stage.notes, puzzle.rules, known)
     if unsettled:
         message = f"The search stopped at {max_states:,} states. Not settled: {some(unsettled)}."
         problems.append(Problem("cut-short", "warning", message))
     return Verdict(
         stage=stage,
         solvable=solvable,
-        shortest=len(solution) if solvable and proved else None,
-        solution=[move.action for move in solution],
+        shortest=shortest,
+        solution=way,
         softlocks=[Softlock([move.action for move in path]) for path in fatal_paths],
         exhaustive=not unsettled,
-        problems=sorted(problems, key=lambda problem: problem.severity != "error"),
+        problems=problems,
+        endings=[EndingVerdict(GOAL, "good", solvable, shortest, way)],
     )
 
 
@@ -94,4 +123,4 @@ def _softlock(reducer: Reducer, path: list[Move]) -> Problem:
     lost = [described(puzzle.facts[f]) for f in members(fatal.takes) if puzzle.needers[f] & useful]
     cause = f": it takes away {some(lost)}" if lost else ""
     message = f"{written(fatal.action)} can leave the stage unwinnable{cause}."
-    return Problem("softlock", "error", message)
+    return Problem("softlock", "error", message, [move.action for move in path])

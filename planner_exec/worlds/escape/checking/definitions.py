@@ -1,7 +1,7 @@
 """Faults that show without playing: things defined twice, and names that refer to nothing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from planner_exec.core.errors import nearest
 from planner_exec.core.notation import written
@@ -9,10 +9,10 @@ from planner_exec.core.text import name_key
 from planner_exec.worlds.escape.checking.moves import Fact, members
 from planner_exec.worlds.escape.checking.puzzle import Puzzle
 from planner_exec.worlds.escape.checking.verdict import Problem, some
-from planner_exec.worlds.escape.rules import live_reactions
+from planner_exec.worlds.escape.rules import Rules, live_reactions
 from planner_exec.worlds.escape.stage import Stage
 
-_LACK = {
+LACK = {
     "item": "which nothing gives",
     "object": "which is not defined",
     "area": "which is not defined",
@@ -41,7 +41,7 @@ def defined_names(puzzle: Puzzle) -> dict[str, list[str]]:
     }
 
 
-def duplicates(stage: Stage, puzzle: Puzzle) -> Iterator[Problem]:
+def duplicates(stage: Stage, rules: Rules, known: Mapping[str, list[str]]) -> Iterator[Problem]:
     defined = {
         "object": [repr(thing.name) for thing in stage.object_definitions],
         "area": [repr(area.name) for area in stage.areas],
@@ -55,7 +55,7 @@ def duplicates(stage: Stage, puzzle: Puzzle) -> Iterator[Problem]:
             if times > 1:
                 message = f"The {kind} {name} is defined {times} times; only the first counts."
                 yield Problem("duplicate", "error", message)
-    for thing in puzzle.rules.objects.values():
+    for thing in rules.script.things.values():
         live = dict(live_reactions(thing))
         for position, reaction in enumerate(thing.reactions):
             if position not in live:
@@ -65,7 +65,6 @@ def duplicates(stage: Stage, puzzle: Puzzle) -> Iterator[Problem]:
                     f"an earlier reaction to {repr(item) if item else 'examine'}."
                 )
                 yield Problem("duplicate", "error", message)
-    known = defined_names(puzzle)
     for kind in ("object", "item"):
         spellings = defaultdict(list)
         for name in known[kind]:
@@ -83,7 +82,7 @@ def dangling(puzzle: Puzzle) -> Iterator[Problem]:
         if fact not in existing:
             users = puzzle.needers[number] | puzzle.givers[number] | puzzle.takers[number]
             actions = some(written(puzzle.moves[index].action) for index in members(users))
-            message = f"{actions} names {described(fact)}, {_LACK[fact.kind]}"
+            message = f"{actions} names {described(fact)}, {LACK[fact.kind]}"
             yield Problem("dangling", "error", message + suggestion(fact.name, known[fact.kind]))
     declared = puzzle.rules.areas
     for thing in puzzle.rules.objects.values():

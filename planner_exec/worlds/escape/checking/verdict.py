@@ -1,7 +1,7 @@
 """What a check found."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from planner_exec.core.environment import Action
@@ -20,11 +20,35 @@ def some(names: Iterable[str], limit: int = 12) -> str:
     return ", ".join(unique[:limit]) + more
 
 
+def _as_lists(path: Iterable[Action]) -> list[list[Any]]:
+    return [action.as_list() for action in path]
+
+
 @dataclass(frozen=True)
 class Problem:
     kind: str
     severity: Severity
     message: str
+    path: list[Action] = field(default_factory=list, hash=False)
+    """From the start, where play can reach it."""
+
+    def summary(self) -> dict[str, Any]:
+        path = {"path": _as_lists(self.path)} if self.path else {}
+        return {"kind": self.kind, "severity": self.severity, "message": self.message, **path}
+
+
+@dataclass(frozen=True)
+class EndingVerdict:
+    name: str
+    kind: str
+    reachable: bool | None
+    """None if the search was cut short before it was found."""
+    shortest: int | None
+    path: list[Action]
+
+    def __str__(self) -> str:
+        ways = {True: f"in {len(self.path)} actions", False: "unreachable", None: "not found"}
+        return f"Ending {self.name!r} ({self.kind}): {ways[self.reachable]}"
 
 
 @dataclass(frozen=True)
@@ -45,6 +69,7 @@ class Verdict:
     exhaustive: bool
     """Whether `solvable`, `shortest` and the presence or absence of softlocks are all proved."""
     problems: list[Problem]
+    endings: list[EndingVerdict] = field(default_factory=list)
 
     @property
     def has_errors(self) -> bool:
@@ -55,13 +80,11 @@ class Verdict:
             "stage": self.stage.name,
             "solvable": self.solvable,
             "shortest": self.shortest,
-            "solution": [action.as_list() for action in self.solution],
-            "softlocks": [
-                {"path": [action.as_list() for action in softlock.path]}
-                for softlock in self.softlocks
-            ],
+            "solution": _as_lists(self.solution),
+            "softlocks": [{"path": _as_lists(softlock.path)} for softlock in self.softlocks],
             "exhaustive": self.exhaustive,
-            "problems": [asdict(problem) for problem in self.problems],
+            "problems": [problem.summary() for problem in self.problems],
+            "endings": [{**vars(e), "path": _as_lists(e.path)} for e in self.endings],
         }
 
     def mermaid(self) -> str:
@@ -78,6 +101,7 @@ class Verdict:
 
     def __repr__(self) -> str:
         lines = [f"{self.stage.name}: {self._headline()}"]
+        lines += map(str, self.endings if self.stage.endings or self.stage.move_limit else ())
         lines += (f"{problem.severity}: {problem.message}" for problem in self.problems)
         lines += (
             f"Softlock: {' → '.join(map(written, softlock.path))}" for softlock in self.softlocks

@@ -1,0 +1,39 @@
+"""Actions in a game's own words."""
+
+from collections.abc import Iterable
+
+from planner_exec.core.environment import Action
+
+# By tool and number of arguments: in English, and in Japanese.
+_FORMS = {
+    ("examine", 1): ("examine {0}", "{0}を調べる"),
+    ("use_item", 2): ("use {0} on {1}", "{0}を{1}に使う"),
+    ("combine_item", 2): ("combine {0} with {1}", "{0}と{1}を組み合わせる"),
+    ("do", 2): ("{0} {1}", "{1}を{0}"),
+    ("enter", 2): ("enter {0} at {1}", "{1}に{0}と入力する"),
+    ("talk", 2): ("talk to {1} about {0}", "{1}に{0}の話をする"),
+    ("go", 1): ("go to {0}", "{0}へ行く"),
+    ("solve", 1): ("solve {0}", "{0}を解く"),
+    ("fail", 1): ("fail at {0}", "{0}に失敗する"),
+    ("hint", 0): ("ask for a hint", "ヒントを聞く"),
+}
+
+
+def in_words(action: Action, language: str) -> str:
+    """Without quotation marks. Any other tool is a gimmick's, whose name comes first."""
+    names, is_japanese = [*map(str, action.args)], language == "ja"
+    if forms := _FORMS.get((action.tool, len(names))):
+        return forms[is_japanese].format(*names)
+    thing, *rest = names or [action.tool]
+    if is_japanese:
+        return f"{thing}で{'、'.join(rest)}を試す" if rest else f"{thing}を操作する"
+    return " ".join([action.tool.replace("_", " "), *rest, "at", thing]) if names else thing
+
+
+def quoted(action: Action, language: str) -> str:
+    """For the middle of a sentence."""
+    return ("「{}」" if language == "ja" else "“{}”").format(in_words(action, language))
+
+
+def path_in_words(path: Iterable[Action], language: str) -> str:
+    return " → ".join(in_words(action, language) for action in path)

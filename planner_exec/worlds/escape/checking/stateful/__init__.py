@@ -1,0 +1,1 @@
+"""`check` for format 2, whose moves can repeat and undo each other."""

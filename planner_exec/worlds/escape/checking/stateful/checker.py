@@ -1,0 +1,148 @@
+"""Put every question to a stage of format 2."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from oxidd.util import DDMemoryError
+
+from planner_exec.core.environment import Action
+from planner_exec.core.notation import written
+from planner_exec.worlds.escape.checking.definitions import duplicates
+from planner_exec.worlds.escape.checking.gimmicks import try_gimmicks
+from planner_exec.worlds.escape.checking.notes import noted_route, stale_notes
+from planner_exec.worlds.escape.checking.search import CutShort
+from planner_exec.worlds.escape.checking.stateful.space import Space
+from planner_exec.worlds.escape.checking.stateful.transitions import Translation
+from planner_exec.worlds.escape.checking.stateful.unreached import (
+    dangling,
+    defined_names,
+    unreached,
+)
+from planner_exec.worlds.escape.checking.verdict import (
+    EndingVerdict,
+    Problem,
+    Softlock,
+    Verdict,
+    some,
+)
+from planner_exec.worlds.escape.rules import Rules
+from planner_exec.worlds.escape.script import EXAMINE, GO
+from planner_exec.worlds.escape.stage import GOAL, Stage
+
+_MOST_SOFTLOCKS = 10
+_FEWEST_SAVED = 2
+_SHARE_SAVED = 1 / 4
+
+
+def check_stateful(stage: Stage, max_states: int) -> Verdict:
+    rules, (unworkable, ruinable) = Rules(stage), try_gimmicks(stage)
+    translation = Translation(rules, unworkable, ruinable)
+    space, known = Space(translation, max_states), defined_names(translation)
+    problems = [Problem("gimmick", "error", message) for message in unworkable.values()]
+    softlocks: list[Softlock] = []
+    unsettled = ["the endings that were not found", "whether a player can ruin it", "dead content"]
+    try:
+        space.explore()
+        problems += unreached(space, known["item"])
+        unsettled = unsettled[1:2]
+        softlocks = sorted(islice(_softlocks(space), _MOST_SOFTLOCKS), key=lambda s: len(s.path))
+        unsettled = []
+    except (CutShort, DDMemoryError):
+        pass
+    is_explored = len(unsettled) < 2
+    endings = [_ending(space, name, is_explored) for name in rules.script.endings]
+    wins = [ending.path for ending in endings if ending.reachable and ending.kind != "bad"]
+    solution = min(wins, key=len, default=[])
+    solvable = bool(wins) or (False if is_explored else None)
+
+    problems += _about_endings(space, endings, solvable)
+    softlocks = softlocks if solvable else []
+    for path in (softlock.path for softlock in softlocks):
+        message = f"{written(path[-1])} can leave the stage unwinnable."
+        problems.append(Problem("softlock", "error", message, path))
+    problems += _shortcut(rules, endings)
+    problems += (*dangling(translation, known), *duplicates(stage, rules, known))
+    problems += stale_notes(stage.notes, rules, known)
+    if unsettled:
+        message = (
+            f"The search stopped at --max-states {max_states:,}. Not settled: {some(unsettled)}."
+        )
+        problems.append(Problem("cut-short", "warning", message))
+    shortest = len(solution) or None
+    return Verdict(stage, solvable, shortest, solution, softlocks, not unsettled, problems, endings)
+
+
+def _ending(space: Space, name: str, is_explored: bool) -> EndingVerdict:
+    rules, limit = space.translation.rules, space.translation.script.stage.move_limit
+    path = [transition.action for transition in space.way_to_end(name) or ()]
+    if limit and len(path) > limit.moves:
+        path, is_explored = [], True
+    if limit and not path and name == rules.script.out_of_moves:
+        path = [Action(EXAMINE, (rules.start.visible or (*rules.objects,))[:1])] * limit.moves
+    reachable = bool(path) or (False if is_explored else None)
+    is_shortest = is_explored or name != rules.script.out_of_moves
+    shortest = len(path) if path and is_shortest else None
+    return EndingVerdict(name, rules.script.endings[name].kind, reachable, shortest, path)
+
+
+def _softlocks(space: Space) -> Iterator[Softlock]:
+    wins = [name for name, ending in space.translation.script.endings.items() if ending.wins]
+    winning = space.able_to_end(wins)
+    if (lost := space.reached & ~winning).satisfiable():
+        found = set()
+        for step in space.fatal_steps(winning, lost):
+            if step[1].action not in found and (path := space.shortest([step])):
+                found.add(step[1].action)
+                yield Softlock([transition.action for transition in path])
+
+
+def _about_endings(
+    space: Space, endings: list[EndingVerdict], solvable: bool | None
+) -> Iterator[Problem]:
+    def why(name: str) -> str:
+        if way := space.way_to_end(name):
+            return f"it takes {len(way)} moves, which is over the limit"
+        if not (steps := space.last_steps(name)):
+            return f"nothing gives the item {GOAL!r}" if name == GOAL else "nothing leads to it"
+        if any(ending.name == name for ending, _ in space.translation.script.automatic):
+            return "its condition never holds"
+        return f"{some(written(t.action) for _, t in steps)} can never happen"
+
+    missed = [ending for ending in endings if ending.reachable is False]
+    if solvable is False:
+        causes = (f"for {e.name!r}, {why(e.name)}" for e in missed if e.kind != "bad")
+        cause = "; ".join(causes) or "every ending is a bad one"
+        yield Problem("unsolvable", "error", f"The stage cannot be won: {cause}.")
+    for ending in missed:
+        if solvable or ending.kind == "bad":
+            message = f"The ending {ending.name!r} cannot be reached: {why(ending.name)}."
+            yield Problem("ending", "warning" if ending.kind == "bad" else "error", message)
+
+
+def _shortcut(rules: Rules, endings: list[EndingVerdict]) -> Iterator[Problem]:
+    """Only a way to the very ending that the designer's route reaches can be one."""
+    state, needed = rules.start, []
+    for action in noted_route(rules.script.stage.notes):
+        before, state = state, rules.apply(state, action)[0]
+        is_find = before.inventory != state.inventory
+        needed += [action] if action.tool not in (EXAMINE, GO) or is_find else []
+    path = next((ending.path for ending in endings if ending.name == state.ending), [])
+    taken = {(action.tool, frozenset(action.args)) for action in path}
+    things = {(action.tool, action.args[-1]) for action in path}
+    # Working a switch less often, or talking less, is no way round a puzzle.
+    skipped = [
+        action
+        for action in dict.fromkeys(needed)
+        if (action.tool, frozenset(action.args)) not in taken and _is_a_puzzle(action, things)
+    ]
+    if path and len(skipped) >= max(_FEWEST_SAVED, _SHARE_SAVED * len({*needed})):
+        message = (
+            f"A shortcut reaches {state.ending!r} in {len(path)} actions. "
+            f"It bypasses {some(map(written, skipped), 50)}."
+        )
+        yield Problem("shortcut", "warning", message, path)
+
+
+def _is_a_puzzle(action: Action, done: set[tuple[str, str]]) -> bool:
+    is_respelt = action.tool == "enter" and (action.tool, action.args[-1]) in done
+    return action.tool not in ("do", "talk") and not is_respelt
