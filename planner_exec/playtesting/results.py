@@ -20,6 +20,12 @@ Cause = Literal["never seen", "forgotten", "not acted on", "no hint", "unknown"]
 Status = Literal["new", "unchanged", "fixed", "unknown"]
 Obstacle = Literal["cut short", "other players", "too few runs", "not reached"]
 """Why two editions cannot be compared, at one puzzle or at all."""
+Unjudged = Literal["solvability", "clues", "unread text", "control", "edits"]
+"""What takes a stage's own rules and texts, and so is not known of another world."""
+
+LEAD_IN, REUSED, ASSIST = "lead-in", "reused", "assist"
+"""In place of a step's specialist: done for the player, copied from the baseline's run of the
+same player, or done for a stuck player."""
 
 
 class Share(NamedTuple):
@@ -59,6 +65,8 @@ class Encounter:
     """None if the player did not stall."""
     tiers: int = 0
     """How many of the designer's own hints it was given here."""
+    player: str = ""
+    """The same for like players, in any playtest."""
 
 
 @dataclass(frozen=True)
@@ -133,7 +141,8 @@ class Unread:
 
 @dataclass(frozen=True)
 class Analysis:
-    verdict: Verdict
+    verdict: Verdict | None
+    """None for a world that cannot be checked."""
     runs: Sequence[Run] = ()
     """Models and people. The control is apart."""
     blind_runs: Sequence[Run] = ()
@@ -150,10 +159,14 @@ class Analysis:
     """By puzzle, its wasted attempts and its solutions; by mistake, who made it."""
     focus: tuple[Action, ...] | None = None
     """The puzzles that were played, if not all. The rest were done for the players."""
+    name: str = ""
+    language: str = "en"
+    unjudged: tuple[Unjudged, ...] = ()
 
     @property
-    def stage(self) -> Stage:
-        return self.verdict.stage
+    def stage(self) -> Stage | None:
+        """None for any other world."""
+        return self.verdict.stage if isinstance(self.verdict, Verdict) else None
 
 
 @dataclass(frozen=True)
@@ -172,6 +185,8 @@ class Finding:
     """Those that it holds players up at."""
     share: Share | None = None
     """The runs that show it. None for what `check` proved."""
+    players: tuple[str, ...] = ()
+    """Those runs' players, as an encounter names them."""
     exhibits: tuple[Exhibit, ...] = ()
     status: Status | None = None
     """Against a baseline. One that is fixed, or may be, is the baseline's own finding."""
@@ -289,4 +304,5 @@ class Results:
 
 def is_cut_short(run: Run) -> bool:
     """A person may leave when they like."""
-    return bool(run.persona) and run.stop_reason not in ("won", "lost", "softlocked", "done")
+    by_the_game = ("won", "lost", "softlocked", "no_progress", "done")
+    return bool(run.persona) and run.stop_reason not in by_the_game

@@ -48,6 +48,8 @@ def analyse(
         skipped_clues=_skipped_clues(readers, puzzles),
         agent_faults=_agent_faults(plays),
         judges_hints=bool(readers),
+        name=verdict.stage.name,
+        language=verdict.stage.spoken_language,
     )
 
 
