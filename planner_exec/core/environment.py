@@ -1,7 +1,7 @@
 """The contract between agents and worlds. An agent sees a world only through this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
@@ -123,6 +123,8 @@ class View:
     recap: tuple[str, ...] = ()
     """Those of the notes that only repeat the opening or past outcomes. A player who still has
     the history is not sent them again."""
+    choices: tuple[str, ...] = ()
+    """In a story, the texts of the choices on offer. `choose(1)` takes the first."""
 
     @property
     def lone_gimmick(self) -> "GimmickView | None":
@@ -227,6 +229,8 @@ class Outcome:
     """A step of the solution that the text gives away, which the trace records as an assist."""
     images: tuple[Image, ...] = ()
     """For a player who can see them. The text holds each in words."""
+    ending: str = ""
+    """The name of the ending reached. No player is shown it."""
 
     @property
     def changed(self) -> bool:
@@ -299,6 +303,18 @@ class Environment(ABC):
     def restore(self, action: Action, outcome: Outcome) -> None:
         """In a resumed run, a world that is not deterministic is told each recorded step."""
         return
+
+    def valid_actions(self) -> Iterable[Action] | None:
+        """All the actions that are worth trying now, if the world can list them."""
+        return None
+
+    def save_state(self) -> Hashable:
+        """The present state, for `check`, which takes equal values to have the same future."""
+        raise NotImplementedError(f"{self.name} has no save_state()")
+
+    def load_state(self, state: Any) -> None:
+        """Go back to a state that `save_state` gave."""
+        raise NotImplementedError(f"{self.name} has no load_state()")
 
     def call_of(self, action: Action) -> dict[str, Any]:
         """The `name` and `args` of an action, as whoever approves it knows them."""

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 from planner_exec.core.environment import (
     Action,
@@ -36,13 +36,6 @@ _RECAP = ("Tried here", "Ways out", "Trail", "Also mapped")
 _SIGN = re.compile(r".*?\bto ")
 _ARTICLE = re.compile("^the ")
 _MOVING_TOOLS = ("go", "move")
-
-
-@runtime_checkable
-class KnowsValidActions(Protocol):
-    """A world whose tools take free text, so that its view cannot tell what may be done."""
-
-    def valid_actions(self) -> Iterable[Action]: ...
 
 
 def with_place_notes(world: Environment) -> Environment:
@@ -160,9 +153,8 @@ class PlaceNotes(Environment):
         return self.world.view().place or ""
 
     def _valid(self) -> Iterable[Action]:
-        if isinstance(self.world, KnowsValidActions):
-            return self.world.valid_actions()
-        return _offered(self.world.view())
+        listed = self.world.valid_actions()
+        return _offered(self.world.view()) if listed is None else listed
 
     def _record(self, start: str, action: Action, outcome: Outcome, end: str) -> None:
         tried, key = self._tried[start], _key(action)

@@ -361,7 +361,7 @@ class Rules:
         ending = self.script.endings[name]
         label = "" if name == GOAL else self.phrases.ending.format(name)
         text = self.joined(outcome.text, ending.message, label)
-        over = replace(outcome, text=text, done=True, won=ending.wins)
+        over = replace(outcome, text=text, done=True, won=ending.wins, ending=name)
         return replace(state, ending=name, won=ending.wins), over
 
 

@@ -1,0 +1,5 @@
+"""Check any world that can save and load its state, with no model."""
+
+from planner_exec.worlds.checking.verdict import EndingVerdict, Problem, Softlock, Verdict
+
+__all__ = ["EndingVerdict", "Problem", "Softlock", "Verdict"]
