@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from planner_exec.core.environment import Action, Tool, View
+from planner_exec.core.environment import Action, Image, Tool, View
 from planner_exec.core.errors import WorldFailed, unknown
 from planner_exec.core.notation import description, listed, signature
 from planner_exec.core.scene.news import Narrator
@@ -16,6 +16,7 @@ LOOK = Tool("look", "Show the task and all that is in view. It costs no action."
 class Answer(NamedTuple):
     ok: bool
     text: str
+    images: tuple[Image, ...] = ()
 
 
 class Play:
@@ -25,6 +26,7 @@ class Play:
         self.session = session
         self._narrator = Narrator(session.view)
         self._is_recorded = False
+        self._sent: set[Image] = set()
         self.look = LOOK
         while self.view.tool(self.look.name):  # the world's own tool keeps its name
             self.look = replace(LOOK, name=f"{self.look.name}_around")
@@ -59,7 +61,10 @@ class Play:
             self.finish(end.reason)
         text = self._narrator.tell_call(action, steps)
         is_ok = all(step.outcome.ok for step in steps)
-        return Answer(is_ok, _lines(text, *self.view.notes, self._ending()))
+        images = dict.fromkeys(image for step in steps for image in step.outcome.images)
+        new = tuple(image for image in images if image not in self._sent)
+        self._sent.update(new)
+        return Answer(is_ok, _lines(text, *self.view.notes, self._ending()), new)
 
     def finish(self, reason: str, detail: str = "") -> None:
         """Close the trace with this end, unless the play has had one."""

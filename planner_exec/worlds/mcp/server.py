@@ -15,6 +15,7 @@ from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
 from planner_exec.core.environment import Tool
 from planner_exec.core.messages import tool_schema
+from planner_exec.core.pictures import parts
 from planner_exec.worlds.mcp.play import Play
 
 Context = ServerRequestContext[Any, Any]
@@ -52,13 +53,16 @@ def _server(play: Play) -> Server[Any]:
     ) -> types.CallToolResult:
         offered = play.tools()
         # Not in a thread: a world takes one action at a time, however many calls arrive at once.
-        ok, text = play.call(request.name, request.arguments or {})
+        ok, text, images = play.call(request.name, request.arguments or {})
         if play.tools() != offered:
             if context.protocol_version in MODERN_PROTOCOL_VERSIONS:
                 await listeners.publish(ToolsListChanged())
             else:
                 await context.session.send_tool_list_changed()
-        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=not ok)
+        files = (parts(image.url) for image in images)
+        pictures = (types.ImageContent(mime_type=kind, data=data) for kind, data in files)
+        content: list[types.ContentBlock] = [types.TextContent(text=text), *pictures]
+        return types.CallToolResult(content=content, is_error=not ok)
 
     return Server(
         "planner-exec",

@@ -11,6 +11,7 @@ from planner_exec.worlds import open_world
 from planner_exec.worlds.mcp.play import Play
 from planner_exec.worlds.places import with_place_notes
 from support.dial import vault
+from support.gallery import PRINT, rooms
 
 
 class Corridor(Environment):
@@ -54,7 +55,7 @@ def test_what_is_hidden_is_served_only_once_it_is_in_view(begin):
     assert "7" not in found + call(play, "look").text
     assert "[gimmick over: safe]" in call(play, "turn", "safe", 7).text
     assert call(play, "use_item", "key", "door").text.endswith("you won.")
-    assert call(play, "examine", "memo") == (False, "The game is over: you won.")
+    assert call(play, "examine", "memo")[:2] == (False, "The game is over: you won.")
     play.finish("interrupted")
     assert events[4:] == [End("won")]
 
@@ -68,6 +69,15 @@ def test_replies_carry_the_notes_on_the_place_and_macros_are_traced_as_actions(b
     assert [step.action.as_list() for step in events[5:]] == [["go", "east"]] * 2
 
 
+def test_a_stages_own_verbs_and_exits_are_served_and_each_picture_comes_once(begin):
+    play, _ = begin(rooms("Birds. "))
+    turns = [call(play, "do", "turn", "painting") for _ in range(3)]
+    assert [len(answer.images) for answer in turns] == [1, 1, 0]
+    assert turns[0].images[0].url == PRINT and "Cranes." in turns[2].text
+    assert call(play, "examine", "painting").ok and call(play, "go", "yard").ok
+    assert call(play, "use_item", "coin", "slot").text.endswith("you won.")
+
+
 def test_a_worlds_own_look_keeps_its_name(begin):
     play, _ = begin(Corridor())
     assert call(play, "look").text.startswith("Bare walls.")
@@ -76,7 +86,7 @@ def test_a_worlds_own_look_keeps_its_name(begin):
 
 def test_a_bad_call_says_why_and_is_no_action(begin):
     play, events = begin(Corridor())
-    assert play.call("goo", {}) == (False, "unknown tool 'goo'; did you mean 'go'?")
+    assert play.call("goo", {})[:2] == (False, "unknown tool 'goo'; did you mean 'go'?")
     for arguments in ({}, {"way": "east", "speed": 2}):
         assert play.call("go", arguments).text.endswith("go(way: east|west)")
     assert len(events) == 1
@@ -84,5 +94,5 @@ def test_a_bad_call_says_why_and_is_no_action(begin):
 
 def test_a_world_that_fails_ends_the_play(begin):
     play, events = begin(Corridor())
-    assert call(play, "crash") == (False, "The game is over: the engine died.")
+    assert call(play, "crash")[:2] == (False, "The game is over: the engine died.")
     assert events[-1] == End("error", "the engine died")

@@ -11,6 +11,7 @@ from mcp import Client, StdioServerParameters, stdio_client
 from planner_exec.agent.results.run import Run
 from planner_exec.trace.reading import read_trace
 from support import DATA, reaction, thing
+from support.gallery import ALT, PAINTING, gallery
 
 SERVE = ["-m", "planner_exec", "serve"]
 
@@ -43,6 +44,20 @@ def test_the_sdks_client_wins_a_stage_over_stdio(cli):
     assert run.won and run.events[0].seed == 3
     assert [step.action.as_list() for step in run.steps] == recorded
     assert "Every outcome is as recorded." in cli("replay", "lab", run.trace).out
+
+
+def test_a_picture_comes_once_beside_the_text():
+    Path("room.json").write_text(gallery().model_dump_json(by_alias=True, exclude_unset=True))
+
+    async def playing():
+        async with client("room.json") as player:
+            tools = {tool.name: tool for tool in (await player.list_tools()).tools}
+            painting = dict.fromkeys(tools["examine"].input_schema["required"], "painting")
+            return [(await player.call_tool("examine", painting)).content for _ in range(2)]
+
+    (text, picture), [again] = anyio.run(playing)
+    assert f"data:{picture.mime_type};base64,{picture.data}" == PAINTING
+    assert ALT in text.text and ALT in again.text
 
 
 @pytest.mark.parametrize("mode", ["legacy", "auto"])
