@@ -59,6 +59,8 @@ class Agent:
         api: `chat` or `responses`, for OpenAI's protocol.
         service_tier: Such as `flex` or `priority`.
         model_options: Any other arguments for the provider's LangChain class.
+        images: Whether the models are sent a stage's pictures, in place of their alt text.
+            Left out, those are whose LangChain profile says that they accept images.
         timeout: Seconds that one request may take: 120, or a day for a relay.
         max_output_tokens: The longest reply, reasoning included.
         prices: Your own prices, by model name.
@@ -89,6 +91,7 @@ class Agent:
         api: str | None = None,
         service_tier: str | None = None,
         model_options: Mapping[str, Any] | None = None,
+        images: bool | None = None,
         timeout: float | None = None,
         max_output_tokens: int = Settings.max_output_tokens,
         prices: Mapping[str, Price] | None = None,
@@ -114,6 +117,7 @@ class Agent:
                 timeout=timeout,
                 prices=prices or {},
                 player=player,
+                images=images,
                 cache_objects=bool(cache),
             ),
             settings=Settings(

@@ -1,7 +1,9 @@
 """An episode's model calls: which model takes a turn, and what ends the run instead."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
+from planner_exec.agent.pictures import Pictures
 from planner_exec.agent.progress import Progress
 from planner_exec.core.budget import LimitReached
 from planner_exec.core.environment import Tool
@@ -27,8 +29,15 @@ class Caller:
         self.models, self.meter = models, meter
         self.most_idle_turns = most_idle_turns
         self.progress = Progress(is_repeatable=session.world.deterministic)
+        self.pictures = Pictures(session.trace)
         self._session = session
         self._refusals = self._silences = 0
+
+    @property
+    def unread_steps(self) -> set[int]:
+        """Those with a picture that is withheld from `condense`."""
+        is_withheld = self.models["main"].is_sent_pictures
+        return {*self.pictures.unreported.values()} if is_withheld else set()
 
     async def decide(self, role: str, prompt: Prompt) -> Reply | None:
         """A turn that chooses what to do, or None if there is none to be had."""
@@ -37,6 +46,8 @@ class Caller:
             session.stop("no_progress", f"{progress.idle_turns} turns in a row tried nothing new")
         if "strong" in self.models and progress.fruitless_turns >= FRUITLESS_TURNS_TO_ESCALATE:
             model, role = self.models["strong"], f"strong {role}"
+        if model.is_sent_pictures:
+            prompt = replace(prompt, messages=self.pictures.attached(prompt.messages))
         is_replayed = bool(session.trace.past)
         progress.begin_turn()
         session.stop_if_out_of_actions()
@@ -59,6 +70,10 @@ class Caller:
         if self._session.end:
             return ""
         model = self.models.get(MEMORY, self.models["main"])
+        if model.is_sent_pictures:
+            messages = self.pictures.resent(messages)
+        if self.models["main"].is_sent_pictures:
+            messages = self.pictures.withheld(messages)
         try:
             reply = await self.meter.ask(model, MEMORY, Prompt((*messages,), (*tools,)))
         except (LimitReached, ModelFailed, Diverged):

@@ -93,7 +93,8 @@ class Setup:
         sampling = [[getattr(chat, name, None) for name in _SAMPLING] for chat in chats]
         policies = map(policy_digest, self.settings.specialists.values())
         options = [sorted(self.access.options.items())] if self.access.options else []
-        return [self.model_names, sampling, [*policies], self.subject, *options]
+        images = [] if self.access.images is None else [{"images": self.access.images}]
+        return [self.model_names, sampling, [*policies], self.subject, *options, *images]
 
     def with_settings(self, **changes: Any) -> Self:
         return replace(self, settings=replace(self.settings, **changes))

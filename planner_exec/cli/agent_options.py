@@ -74,6 +74,13 @@ def _agent_options(
         list[str] | None,
         Option(metavar="NAME=VALUE", help="Any other setting, as JSON or text. Repeatable."),
     ] = None,
+    images: Annotated[
+        bool | None,
+        Option(
+            "--images/--no-images",
+            help="Send pictures, or their alt text.  [default: by the model's profile]",
+        ),
+    ] = None,
     timeout: Annotated[float | None, Option(help="Seconds per request.  [default: 120]")] = None,
     max_turns: Annotated[int, Option(help="Model calls per run.")] = Budget.turns,
     max_actions: Annotated[int, Option(help="Actions per run.")] = Budget.actions,
@@ -129,6 +136,7 @@ def _agent_options(
         "api": api,
         "service_tier": service_tier,
         "model_options": dict(map(_model_option, model_option or [])),
+        "images": images,
         "timeout": timeout,
         "budget": Budget(
             turns=max_turns,

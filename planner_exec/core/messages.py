@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from planner_exec.core.environment import Tool
+from planner_exec.core.environment import Image, Tool
 
 MASKED = "(omitted)"
 """In place of an old result."""
@@ -27,6 +27,8 @@ class Message:
     """In a tool message, the id of the call that it answers."""
     signed: str = field(default="", repr=False)
     """As JSON, the model's name and its reasoning, which it must be sent back with its calls."""
+    images: tuple[Image, ...] = ()
+    """In a user message, the pictures that are sent ahead of its text."""
 
     def __hash__(self) -> int:
         # A history is looked up message by message on every turn, and strings keep their hashes.

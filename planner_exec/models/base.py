@@ -58,12 +58,18 @@ class Model(ABC):
     """It is a service that keeps a count of its own, even when a reply does not give it."""
     may_reason: bool = False
     """It is known to spend output tokens that a reply does not show."""
+    accepts_images: bool = False
     thinking_budget: int = 0
     """The output cap must be above it."""
     fallbacks: tuple["Model", ...] = ()
     gives_way_on: tuple[type[BaseException], ...] = ()
     identity: dict[str, Any] | None = field(default=None, repr=False)
     """All that decides its replies, besides the request. None if they are not to be stored."""
+
+    @property
+    def is_sent_pictures(self) -> bool:
+        """A fallback is sent the same prompt, so it must accept them too."""
+        return all(model.accepts_images for model in (self, *self.fallbacks))
 
     def cost_of(self, usage: Usage, answer: Answer) -> float | None:
         """On the terms that the reply reports, which need not be those that were asked for."""

@@ -1,13 +1,17 @@
 """The most that a request can cost, known before any provider has counted it.
 
 Tokenisers differ, but none makes more than one token of a byte. So bytes are the bound, except
-for the part of a prompt that the provider has counted before.
+for the part of a prompt that the provider has counted before. Pictures are counted by their
+pixels, not their bytes.
 """
 
+import math
 from dataclasses import replace
 from functools import lru_cache
 
+from planner_exec.core.environment import Image
 from planner_exec.core.messages import Message, compact_json, tool_schema
+from planner_exec.core.pictures import dimensions
 from planner_exec.core.usage import Usage
 from planner_exec.models import tokens
 from planner_exec.models.base import Answer, Model, Prompt
@@ -15,6 +19,10 @@ from planner_exec.models.prices import Pricing
 
 _PER_MESSAGE = 16  # the role and the delimiters, in any chat template
 _PER_CALL = 32
+_PER_IMAGE = 4096  # some models charge a flat rate, however small it is
+_FINEST_PATCH = 16  # pixels a side
+_MOST_PATCHES = 16_384
+_DEAREST_IMAGE = {"gpt-4o-mini": 48_169}  # it counts 33 times what gpt-4o does
 
 
 class Bounds:
@@ -33,8 +41,8 @@ class Bounds:
         if self._counted:
             before, count = self._counted
             if replace(prompt, messages=prompt.messages[: len(before.messages)]) == before:
-                return count + sum(map(_size, prompt.messages[len(before.messages) :]))
-        return self._unseen + _whole_size(prompt)
+                return count + sum(map(self._size, prompt.messages[len(before.messages) :]))
+        return self._unseen + self._whole_size(prompt)
 
     def worst_case(self, prompt_tokens: int, output: int) -> Usage:
         usage = Usage(prompt_tokens, output_tokens=output, counted_by=tokens.counter())
@@ -46,7 +54,7 @@ class Bounds:
 
     def learn(self, prompt: Prompt, usage: Usage) -> None:
         if usage.counted_by == "provider":
-            self._unseen = max(self._unseen, usage.input_tokens - _whole_size(prompt))
+            self._unseen = max(self._unseen, usage.input_tokens - self._whole_size(prompt))
             # Reasoning may be sent back with the history, and then counts as input.
             self._counted = (prompt, usage.input_tokens + usage.reasoning_tokens)
             self._reasons |= usage.reasoning_tokens > 0
@@ -58,7 +66,7 @@ class Bounds:
         output = reserved.output_tokens
         is_shown_whole = not (self._reasons or answer.cut_off or answer.is_blank_or_refused)
         if is_shown_whole:
-            output = min(output, _size(answer.message))
+            output = min(output, self._size(answer.message))
         most = self.worst_case(reserved.input_tokens, output)
         return Usage(
             max(0, most.input_tokens - counted.input_tokens),
@@ -67,6 +75,16 @@ class Bounds:
             counted_by="estimate",
         )
 
+    def _whole_size(self, prompt: Prompt) -> int:
+        declared = compact_json([*map(tool_schema, prompt.tools), prompt.schema])
+        reasoning = sum(_bytes(message.signed) for message in prompt.messages)
+        return _PER_MESSAGE + _bytes(declared) + sum(map(self._size, prompt.messages)) + reasoning
+
+    def _size(self, message: Message) -> int:
+        calls = sum(_PER_CALL + _bytes(c.id + c.name + c.arguments) for c in message.calls)
+        images = sum(_image_size(image, self._model.name) for image in message.images)
+        return _PER_MESSAGE + _bytes(message.text + (message.answers or "")) + calls + images
+
 
 @lru_cache(maxsize=64)
 def _charges_for_caching(pricing: Pricing) -> bool:
@@ -74,15 +92,10 @@ def _charges_for_caching(pricing: Pricing) -> bool:
     return pricing(Usage(10_000, cache_write_tokens=10_000)) > pricing(Usage(10_000))
 
 
-def _whole_size(prompt: Prompt) -> int:
-    declared = compact_json([*map(tool_schema, prompt.tools), prompt.schema])
-    reasoning = sum(_bytes(message.signed) for message in prompt.messages)
-    return _PER_MESSAGE + _bytes(declared) + sum(map(_size, prompt.messages)) + reasoning
-
-
-def _size(message: Message) -> int:
-    calls = (_PER_CALL + _bytes(call.id + call.name + call.arguments) for call in message.calls)
-    return _PER_MESSAGE + _bytes(message.text + (message.answers or "")) + sum(calls)
+def _image_size(image: Image, model: str) -> int:
+    patches = math.prod(math.ceil(side / _FINEST_PATCH) for side in dimensions(image.url))
+    usual = _PER_IMAGE + min(patches, _MOST_PATCHES)
+    return next((most for name, most in _DEAREST_IMAGE.items() if name in model), usual)
 
 
 def _bytes(text: str) -> int:

@@ -47,7 +47,8 @@ class Keys:
 @lru_cache(maxsize=4096)
 def _message_digest(message: Message) -> str:
     # Call ids are random and say nothing, so they stay out.
-    return _digest([message.role, message.text, [(c.name, c.arguments) for c in message.calls]])
+    calls = [(call.name, call.arguments) for call in message.calls]
+    return _digest([message.role, message.text, calls, *(image.url for image in message.images)])
 
 
 @lru_cache(maxsize=64)

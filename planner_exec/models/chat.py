@@ -62,9 +62,9 @@ class ChatModel(Model):
         names = frozenset(tool.name for tool in prompt.tools)
         history = [self._native(message, names) for message in prompt.messages]
         for at in breakpoints(prompt.messages) if self._cache_marker else ():
-            if text := prompt.messages[at].text:
-                block = {"type": "text", "text": text, **self._cache_marker}
-                history[at] = history[at].model_copy(update={"content": [block]})
+            if prompt.messages[at].text:
+                blocks = _blocks(prompt.messages[at], self._cache_marker)
+                history[at] = history[at].model_copy(update={"content": blocks})
         return history
 
     @cached_property
@@ -160,7 +160,7 @@ def to_native(message: Message, tools: Container[str] = ()) -> BaseMessage:
         case "system":
             return SystemMessage(message.text)
         case "user":
-            return HumanMessage(message.text)
+            return HumanMessage(_blocks(message, {}) if message.images else message.text)
         case "tool":
             return ToolMessage(message.text, tool_call_id=message.answers)
     calls = [
@@ -169,6 +169,12 @@ def to_native(message: Message, tools: Container[str] = ()) -> BaseMessage:
     ]
     is_empty = not (message.text.strip() or calls)
     return AIMessage("(empty)" if is_empty else message.text, tool_calls=calls)
+
+
+def _blocks(message: Message, marker: Mapping[str, Any]) -> list[str | dict[str, Any]]:
+    """The text comes last, so that its cache marker covers the pictures."""
+    images = ({"type": "image_url", "image_url": {"url": image.url}} for image in message.images)
+    return [*images, {"type": "text", "text": message.text, **marker}]
 
 
 def _lawful(name: str, tools: Container[str]) -> str:

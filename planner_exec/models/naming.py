@@ -39,6 +39,8 @@ class Access:
     timeout: float | None = None
     prices: Mapping[str, Price] = field(default_factory=dict)
     player: str | None = None
+    images: bool | None = None
+    """Whether models accept images. None asks each one's profile."""
     cache_objects: bool = False
     """An object's replies may depend on state that no key sees, so caching them is opt-in."""
 
@@ -66,6 +68,7 @@ class Access:
                     directory=Path(directory).expanduser(),
                     timeout=self.timeout or _RELAY_SECONDS,
                     free=True,
+                    accepts_images=bool(self.images),
                     identity={},
                 )
         is_meant = self.provider in (None, provider_of(choice))
@@ -76,7 +79,8 @@ class Access:
         chat, listing = bound.chat, listing_of(bound.chat)
         pricing = pricing_for(name, self.prices, listing)
         keep_secrets_of(chat)
-        window = setting(chat, "num_ctx") or (chat.profile or {}).get("max_input_tokens")
+        profile = chat.profile or {}
+        window = setting(chat, "num_ctx") or profile.get("max_input_tokens")
         return _kind_for(chat)(
             name=name,
             chat=chat,
@@ -86,6 +90,9 @@ class Access:
             pricing=pricing,
             listing=listing,
             window=window or listing.window,
+            accepts_images=bool(
+                profile.get("image_inputs") if self.images is None else self.images
+            ),
             thinking_budget=thinking_budget_of(chat),
             gives_way_on=bound.gives_way_on,
             may_bill=pricing is not None or library_of(chat) is not None,

@@ -4,14 +4,16 @@ import asyncio
 import json
 import logging
 import re
+from base64 import b64decode
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from planner_exec.core.environment import Tool
+from planner_exec.core.environment import Image, Tool
 from planner_exec.core.errors import InputError
 from planner_exec.core.messages import Message, ToolCall, compact_json
 from planner_exec.core.notation import signature
+from planner_exec.core.pictures import digest, parts
 from planner_exec.files.decoding import decode
 from planner_exec.models.base import Answer, Model, Question
 from planner_exec.models.tokens import as_providers_show
@@ -58,6 +60,9 @@ class Relay(Model):
             texts = {"new": _transcript(question.prompt.messages[known:], ()), **texts}
         try:
             self.directory.mkdir(parents=True, exist_ok=True)
+            for image in (i for message in question.prompt.messages for i in message.images):
+                if not (file := self.directory / _file_name(image)).exists():
+                    file.write_bytes(b64decode(parts(image.url)[1]))
             for kind, text in texts.items():
                 draft = self.directory / f".{stem}.draft"
                 draft.write_text(text, encoding="utf-8", errors="backslashreplace")
@@ -66,6 +71,11 @@ class Relay(Model):
             raise InputError(
                 f"cannot write a request in {self.directory}: {error.strerror}"
             ) from error
+
+
+def _file_name(image: Image) -> str:
+    kind = re.sub(r"\W", "", parts(image.url)[0].removeprefix("image/"))
+    return f"picture-{digest(image.url)[:8]}.{kind}"
 
 
 def _transcript(messages: Sequence[Message], tools: Sequence[Tool]) -> str:
@@ -77,7 +87,8 @@ def _transcript(messages: Sequence[Message], tools: Sequence[Tool]) -> str:
     for message in messages:
         calls = (f'{{"name": "{c.name}", "arguments": {c.arguments}}}' for c in message.calls)
         role = "tool result" if message.role == "tool" else message.role
-        blocks.append((role, [*filter(None, [message.text]), *calls]))
+        files = (f"(Attached: {_file_name(image)})" for image in message.images)
+        blocks.append((role, [*files, *filter(None, [message.text]), *calls]))
     text = "\n\n".join("\n".join([f"=== {role} ===", *lines]) for role, lines in blocks)
     return f"{text}\n\n=== Write the assistant's next message, and nothing else. ===\n"
 

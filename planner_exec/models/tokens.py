@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from planner_exec.core.environment import Tool
+from planner_exec.core.environment import Image, Tool
 from planner_exec.core.messages import Message, compact_json
+from planner_exec.core.pictures import dimensions
 from planner_exec.core.schemas import Schema, resolved, variants
 from planner_exec.core.usage import Counter
 from planner_exec.models.vocabulary import encoding
@@ -17,6 +18,8 @@ _DEEPEST = 6  # a schema may refer to itself
 _PER_MESSAGE = 4  # the role and the delimiters
 _PER_CALL = 3
 _PER_REQUEST = 3
+_PIXELS_PER_TOKEN = 750
+_LONGEST_SIDE = 1568
 
 
 def counter() -> Counter:
@@ -32,6 +35,13 @@ def count(text: str) -> int:
         return math.ceil(narrow / 4) + len(text) - narrow
     slices = (text[start : start + _SLICE] for start in range(0, len(text), _SLICE))
     return sum(len(encoder.encode_ordinary(piece)) for piece in slices)
+
+
+def count_image(image: Image) -> int:
+    """By its area, once it is scaled down to fit. The rule is Anthropic's; others' differ."""
+    width, height = dimensions(image.url)
+    scale = _LONGEST_SIDE / max(_LONGEST_SIDE, width, height)
+    return math.ceil(width * height * scale**2 / _PIXELS_PER_TOKEN)
 
 
 def count_output(message: Message) -> int:
@@ -53,7 +63,7 @@ def clipped(message: Message, cap: int) -> Message:
 
 @lru_cache(maxsize=16384)
 def count_message(message: Message) -> int:
-    return _PER_MESSAGE + count_output(message)
+    return _PER_MESSAGE + count_output(message) + sum(map(count_image, message.images))
 
 
 @lru_cache(maxsize=64)

@@ -1,4 +1,4 @@
-"""Events as lines of JSON, with each message and each set of tools stored once."""
+"""Events as lines of JSON, with each message, set of tools and picture stored once."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
@@ -6,21 +6,27 @@ from contextlib import suppress
 from dataclasses import is_dataclass, replace
 from typing import Any
 
-from planner_exec.core.environment import Action, Outcome, Tool
+from planner_exec.core.environment import Action, Image, Outcome, Tool
 from planner_exec.core.messages import Message
+from planner_exec.core.pictures import digest
 from planner_exec.core.redaction import redacted
 from planner_exec.core.text import safe_repr
 from planner_exec.core.values import Unrestored, packed
-from planner_exec.trace.events import Event, Reply, Request, Result, Step
+from planner_exec.trace.events import Event, Reply, Request, Result, Start, Step
+from planner_exec.trace.pictures import held_in
 
 
 class Encoder:
     def __init__(
-        self, messages: Mapping[int, Message], toolsets: Mapping[int, tuple[Tool, ...]]
+        self,
+        messages: Mapping[int, Message],
+        toolsets: Mapping[int, tuple[Tool, ...]],
+        pictures: Iterable[str] = (),
     ) -> None:
         """Given what the file holds already."""
         self._ids: dict[object, int] = {v: n for n, v in (*messages.items(), *toolsets.items())}
         self._next_id = {"message": len(messages), "tools": len(toolsets)}
+        self._pictures = {*pictures}
         self._definitions: list[str] = []
 
     def data(self, event: Event) -> bytes:
@@ -29,15 +35,21 @@ class Encoder:
 
     def lines(self, event: Event) -> Iterator[str]:
         fields = dict(vars(event))
+        if isinstance(event, Start):
+            self._pictures.update(held_in(event.world))
         if isinstance(event, Step | Result):
-            fields |= _storable(event.action, event.outcome)
+            if images := event.outcome.images:
+                fields["outcome"] = replace(event.outcome, images=self._references(images))
+            fields |= _storable(event.action, fields["outcome"])
         if planned := fields.pop("planned", None):
             fields["planned"] = _in_json(planned)
         if isinstance(event, Request):
-            fields["messages"] = _spans(self._id("message", m, _fields(m)) for m in event.messages)
+            fields["messages"] = _spans(
+                self._id("message", m, self._fields(m)) for m in event.messages
+            )
             fields["tools"] = self._id("tools", event.tools, {"tools": event.tools})
         elif isinstance(event, Reply):
-            fields["message"] = self._id("message", event.message, _fields(event.message))
+            fields["message"] = self._id("message", event.message, self._fields(event.message))
         definitions, self._definitions = self._definitions, []
         yield from definitions
         yield encoded({"type": type(event).__name__.lower(), **fields})
@@ -50,9 +62,16 @@ class Encoder:
             self._definitions.append(encoded({"type": kind, "id": number, **fields}))
         return number
 
+    def _fields(self, message: Message) -> dict[str, Any]:
+        fields = {k: v for k, v in vars(message).items() if v or k not in ("signed", "images")}
+        return fields | {"images": self._references(message.images)} if message.images else fields
 
-def _fields(message: Message) -> dict[str, Any]:
-    return {name: value for name, value in vars(message).items() if value or name != "signed"}
+    def _references(self, images: tuple[Image, ...]) -> tuple[Image, ...]:
+        for image in images:
+            if (key := digest(image.url)) not in self._pictures:
+                self._pictures.add(key)
+                self._definitions.append(encoded({"type": "picture", "id": key, "url": image.url}))
+        return tuple(replace(image, url=digest(image.url)) for image in images)
 
 
 def encoded(value: object) -> str:

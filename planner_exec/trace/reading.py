@@ -14,6 +14,7 @@ from planner_exec.core.messages import Message
 from planner_exec.core.text import one_line
 from planner_exec.core.values import unpacked
 from planner_exec.trace.events import FORMAT, Consequence, End, Event, Request
+from planner_exec.trace.pictures import held_in
 
 _EVENTS = {kind.__name__.lower(): kind for kind in get_args(Event)}
 
@@ -92,6 +93,7 @@ class Decoder:
         self.events: list[Event] = []
         self.messages: dict[int, Message] = {}
         self.toolsets: dict[int, tuple[Tool, ...]] = {}
+        self.pictures: dict[str, str] = {}
 
     def reopen(self) -> None:
         """An end that the run has gone on from is void, with what was written in winding up."""
@@ -101,7 +103,12 @@ class Decoder:
                 self.events.pop()
 
     def read(self, record: dict[str, Any]) -> None:
+        for image in record.get("outcome", record).get("images", ()):
+            if not image["url"].startswith("data:"):
+                image["url"] = self.pictures[image["url"]]
         match record["type"]:
+            case "picture":
+                self.pictures[record["id"]] = _adapter(str).validate_python(record["url"])
             case "message":
                 self.messages[record["id"]] = _adapter(Message).validate_python(record)
             case "tools":
@@ -119,6 +126,8 @@ class Decoder:
             case kind:
                 if record.get("packed"):
                     record["outcome"]["value"] = unpacked(record["outcome"]["value"])
+                if kind == "start":
+                    self.pictures |= held_in(record.get("world"))
                 if kind == "reply":
                     record["message"] = self.messages[record["message"]]
                 self._add(_adapter(_EVENTS[kind]).validate_python(record))

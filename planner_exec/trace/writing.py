@@ -57,7 +57,7 @@ class Trace:
 
     def _go_on_from(self, recorded: Decoder) -> None:
         self._adding = Lock()
-        self._encoder = Encoder(recorded.messages, recorded.toolsets)
+        self._encoder = Encoder(recorded.messages, recorded.toolsets, recorded.pictures)
         self.events: list[Event] = recorded.events[:1]
         self.past = Past(self.path, recorded.events[1:], self.events)
 

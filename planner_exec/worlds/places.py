@@ -18,6 +18,7 @@ from planner_exec.core.environment import (
 )
 from planner_exec.core.errors import unknown
 from planner_exec.core.notation import written
+from planner_exec.core.pictures import WITHHELD
 from planner_exec.core.text import find_name, name_key, one_line
 
 GO_TO = Tool(
@@ -169,7 +170,10 @@ class PlaceNotes(Environment):
         tried.pop(key, None)  # So that the latest comes last.
         if end == start:
             self._stay += 1
-            tried[key] = (action, _cut(outcome.text, _RESULT_CHARACTERS))
+            text = outcome.text
+            for image in outcome.images:
+                text = text.replace(image.in_words, WITHHELD)
+            tried[key] = (action, _cut(text, _RESULT_CHARACTERS))
             return
         self._stay = 0
         if not outcome.interrupts:  # A player who is carried off has found no way.

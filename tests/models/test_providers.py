@@ -19,6 +19,7 @@ from planner_exec.models import meter
 from planner_exec.models.naming import Access
 from planner_exec.trace.events import Reply, Request
 from support import mishaps
+from support.gallery import gallery
 from support.providers import Response
 from support.providers.anthropic_server import Anthropic
 from support.providers.google_server import Google
@@ -82,6 +83,33 @@ def test_a_run_wins_and_its_bill_is_the_servers(way, strategy):
     assert_billed_alike(run, server)
     assert (run.usage.cached_tokens > 0) == (way != "ollama")
     assert (run.usage.cache_write_tokens > 0) == (way not in ("google", "ollama"))
+
+
+@pytest.mark.parametrize("strategy", ["planner", "full-history"])
+@pytest.mark.parametrize("way", WAYS)
+def test_pictures_are_taken_and_billed(way, strategy):
+    with serving(way) as server:
+        run = agent(server, way, strategy=strategy, images=True).run(gallery())
+    assert (run.won, run.pictures) == (True, "seen")
+    assert_billed_alike(run, server)
+    sent = json.dumps(server.requests[1])
+    assert (sent.count("iVBORw0KGgo"), "herons" in sent) == (1, False)  # how a PNG begins
+    reserved = [event.reserved for event in run.events if isinstance(event, Request)]
+    assert all(r.input_tokens >= b.input for r, b in zip(reserved, server.bills, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("name", "accepts"),
+    [
+        ("openai:gpt-4o", True),
+        (f"anthropic:{CLAUDE}", True),
+        (f"google_genai:{GEMINI}", True),
+        ("openai:gpt-3.5-turbo", False),
+        ("ollama:qwen3:8b", False),
+    ],
+)
+def test_the_profile_says_who_accepts_images(name, accepts):
+    assert Access().open(name, seed=0).accepts_images == accepts
 
 
 @pytest.mark.parametrize("way", VARIANTS)

@@ -20,7 +20,8 @@ def as_chat_request(request):
         match item.get("type", "message"):
             case "message":
                 content = item["content"]
-                text = content if isinstance(content, str) else "".join(p["text"] for p in content)
+                parts = [{"text": content}] if isinstance(content, str) else content
+                text = "".join(p["text"] for p in parts if p.get("type") != "input_image")
                 messages.append({"role": item["role"], "content": text})
             case "function_call":
                 if messages[-1]["role"] != "assistant":

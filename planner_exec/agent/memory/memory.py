@@ -1,6 +1,6 @@
 """Every text of a run, and the context variables that are drawn from them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
@@ -164,10 +164,11 @@ class Memory:
         old = (note for note in self._shown if note.number < self._distilled_notes)
         return _tokens(new) >= max(_WORTH_DISTILLING, _tokens(old))
 
-    def distil(self, reply: str) -> None:
-        """Take a model's notes on all that the prompt holds."""
+    def distil(self, reply: str, unread_steps: Container[int] = ()) -> None:
+        """Take a model's notes on all that the prompt holds. What it could not read stays."""
         archive = self._book.archive
-        offered = dict.fromkeys([*self._shown, *archive.since(self._verbatim.note)])
+        notes = [*self._shown, *archive.since(self._verbatim.note)]
+        offered = dict.fromkeys(n for n in notes if n.original.step not in unread_steps)
         distilling.distil(self._book, offered, reply)
         self._distilled_notes = len(archive)
 

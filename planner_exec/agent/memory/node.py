@@ -12,7 +12,7 @@ from planner_exec.agent.memory.schedule import Sizes
 from planner_exec.agent.programs import catalogue
 from planner_exec.agent.state import ContextVariables, Entry, State, StepOutcome
 from planner_exec.core.messages import Message
-from planner_exec.models.tokens import count, count_request
+from planner_exec.models.tokens import count, count_image, count_request
 
 
 async def memory(state: State, runtime: Runtime[Episode]) -> State:
@@ -50,7 +50,8 @@ async def _remembered(state: State, episode: Episode) -> State:
     journal = [*state["journal"], entry(outcomes, episode, is_new_message)]
     prompt = conversation(state["instructions"], state["variables"], journal, citing=True)
     fixed, turns = count_request(prompt[:2]), (len(journal) + 1) // 2
-    sizes = Sizes(fixed, count_request(prompt) - fixed, turns)
+    pictures = sum(map(count_image, episode.caller.pictures.in_prompt))
+    sizes = Sizes(fixed, count_request(prompt) - fixed + pictures, turns)
     if episode.end or not schedule.is_due(sizes, episode.meter.turns_left):
         return with_context(state["variables"], journal, citing=True)
     reply = await _distil(prompt, episode) if schedule.distiller == "model" else ""
@@ -79,7 +80,7 @@ def _request(episode: Episode) -> str:
 async def _distil(prompt: Sequence[Message], episode: Episode) -> str:
     """The request only extends the prompt, so the provider's cache pays for most of it."""
     reply = await episode.caller.condense([*prompt, prompts.DISTIL_REQUEST])
-    episode.memory.distil(reply)
+    episode.memory.distil(reply, episode.caller.unread_steps)
     return reply
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 
 from planner_exec.agent.prompts import tool_loop_opening
-from planner_exec.core.environment import Action, View
+from planner_exec.core.environment import Action, Image, View
 from planner_exec.core.messages import Message, ToolCall, compact_json
 from planner_exec.core.notation import listed, observation
 from planner_exec.core.scene.news import labelled
@@ -42,9 +42,10 @@ def recorded_turns(events: Iterable[Event]) -> Iterator[Turn]:
             yield Turn(event.usage, event.usage.cached_tokens)
 
 
-def shadow_turns(view: View, steps: Sequence[Step]) -> Iterator[Turn]:
+def shadow_turns(view: View, steps: Sequence[Step], sent: Iterable[Image] = ()) -> Iterator[Turn]:
     """The same actions in the same batches, as the `full-history` strategy would send them."""
     prompt, repeated = tokens.count_request(tool_loop_opening(view), view.callable_tools), 0
+    unsent = {*sent}
     for _, batch in groupby(steps, key=lambda step: step.turn):
         calls = [[*parts] for _, parts in groupby(batch, key=lambda s: s.macro or s.number)]
         actions = (parts[0].macro or parts[0].action for parts in calls)
@@ -54,6 +55,9 @@ def shadow_turns(view: View, steps: Sequence[Step]) -> Iterator[Turn]:
         results = (Message("tool", "\n".join(map(_as_result, parts))) for parts in calls)
         repeated = prompt
         prompt += sum(map(tokens.count_message, (reply, *results)))
+        shown = unsent & {i for parts in calls for step in parts for i in step.outcome.images}
+        prompt += sum(tokens.count_image(i) - tokens.count(i.in_words) for i in shown)
+        unsent -= shown
 
 
 def priced(
@@ -83,7 +87,10 @@ def shared_tokens(earlier: Request, later: Request) -> tuple[int, int]:
         return 0, 0
     shared, marked, marks = tokens.count_tools(later.tools), 0, breakpoints(earlier.messages)
     for at, (old, new) in enumerate(zip(earlier.messages, later.messages, strict=False)):
+        if old.images != new.images:  # they come ahead of the text
+            break
         if old != new:
+            shared += sum(map(tokens.count_image, new.images))
             same = takewhile(lambda pair: pair[0] == pair[1], zip(old.text, new.text, strict=False))
             return shared + tokens.count("".join(character for character, _ in same)), marked
         shared += tokens.count_message(new)

@@ -4,16 +4,27 @@ from collections.abc import Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 from planner_exec.agent.results.display import dollars, html, player_note, shadow_note
 from planner_exec.agent.results.repricing import Turn, priced, recorded_turns, shadow_turns
 from planner_exec.agent.results.sharing import shared
 from planner_exec.agent.results.totals import Totals
+from planner_exec.core.environment import Image
 from planner_exec.core.errors import InputError
 from planner_exec.core.usage import Usage
 from planner_exec.models.prices import Listing, Price, pricing_for, required_pricing
-from planner_exec.trace.events import UNFINISHED, Assist, End, Event, Fact, HandOff, Start, Step
+from planner_exec.trace.events import (
+    UNFINISHED,
+    Assist,
+    End,
+    Event,
+    Fact,
+    HandOff,
+    Request,
+    Start,
+    Step,
+)
 from planner_exec.trace.reading import read_trace
 
 E = TypeVar("E")
@@ -82,12 +93,21 @@ class Run:
     def won(self) -> bool:
         return self.stop_reason == "won"
 
+    @property
+    def pictures(self) -> Literal["seen", "text"] | None:
+        """How the player met the world's pictures. None if it met none."""
+        if self._pictures_sent:
+            return "seen"
+        # A model is never told what its last turn brought.
+        told = (step for step in self.steps if not self.turns or step.turn < self.turns)
+        return "text" if any(step.outcome.images for step in told) else None
+
     @cached_property
     def shadow(self) -> Usage | None:
         """For a planner run, the same actions in the same batches under full history."""
         if self.strategy != "planner" or (view := self._start.view).lone_gimmick:
             return None
-        turns = shadow_turns(view, self.steps)
+        turns = shadow_turns(view, self.steps, self._pictures_sent)
         return priced(turns, pricing_for(self.model, self._prices, self._listing), cache=True)
 
     def reprice(
@@ -118,6 +138,7 @@ class Run:
             "turns": self.turns,
             "actions": self.actions,
             "assists": len(self.assists),
+            "pictures": self.pictures,
             **vars(self.usage),
             "paid_tokens": self.paid.tokens,
             "paid_cost": self.paid.cost,
@@ -160,6 +181,11 @@ class Run:
 
     def _all(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if isinstance(event, kind)]
+
+    @cached_property
+    def _pictures_sent(self) -> set[Image]:
+        requests = self._all(Request) if any(step.outcome.images for step in self.steps) else []
+        return {image for r in requests for message in r.messages for image in message.images}
 
     @cached_property
     def _turns(self) -> list[Turn]:

@@ -55,6 +55,8 @@ class JournalWriter:
         lines = text.split("\n")
         parts = [self._new_part(line, step.after) for line in lines]
         self._said_in[step.after.place].update(lines)
+        if step.outcome.images:  # a picture is attached where its words stand whole
+            return text
         return "\n".join(part for part in parts if part is not None)
 
     def _new_part(self, line: str, view: View) -> str | None:

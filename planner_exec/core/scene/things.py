@@ -87,6 +87,8 @@ class Things:
         text, look = step.outcome.text, self._last_look.get(step.target or "")
         if look is None or step.is_look or look.before.place != step.before.place:
             return text
+        if step.outcome.images:  # a picture is attached where its words stand whole
+            return text
         read = sentences(look.outcome.text)
         pairs = zip(sentences(text), read, strict=False)
         same = [new for new, _ in takewhile(lambda pair: pair[0].strip() == pair[1].strip(), pairs)]

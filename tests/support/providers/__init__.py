@@ -2,9 +2,23 @@
 
 import json
 import threading
+from base64 import b64decode
 from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
+
+from PIL import Image
+
+
+def picture_tokens(data, media_type=None):
+    """A token for each patch of 28 pixels a side. It must be a picture of the type that is said."""
+    try:
+        picture = Image.open(BytesIO(b64decode(data, altchars="-_")))
+    except (OSError, ValueError):
+        raise AssertionError("the image cannot be decoded") from None
+    assert media_type in (None, picture.get_format_mimetype()), "the image has another media type"
+    return -(-picture.width // 28) * -(-picture.height // 28)
 
 
 @dataclass

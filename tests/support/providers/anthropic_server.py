@@ -8,7 +8,7 @@ from itertools import accumulate
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
 
 from planner_exec.models.offline import OfflinePlayer
-from support.providers import Bill, Provider, Response
+from support.providers import Bill, Provider, Response, picture_tokens
 
 RATES = {"input": 2, "read": 0.2, "5m": 2.5, "1h": 4, "output": 10}  # dollars a million tokens
 LOOKBACK = 20
@@ -163,6 +163,8 @@ def unmarked(block):
 def tokens(block):
     if block.get("type") == "thinking":
         return THOUGHT_TOKENS
+    if block.get("type") == "image":
+        return picture_tokens(block["source"]["data"], block["source"]["media_type"])
     text = block.get("text") or block.get("content") or json.dumps(block, ensure_ascii=False)
     return len(text) // 3 + 1
 
@@ -233,6 +235,8 @@ def check_history(messages):
         assert content, "messages must have non-empty content"
         for block in of_type("text", content):
             assert block["text"].strip(), "text content blocks must be non-empty"
+        for block in of_type("image", content):
+            assert message["role"] == "user" and tokens(block), "only a user may send an image"
         results = of_type("tool_result", content)
         answered = sorted(result["tool_use_id"] for result in results)
         assert answered == sorted(waiting), "`tool_result` ids must match the preceding `tool_use`"

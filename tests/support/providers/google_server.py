@@ -8,7 +8,7 @@ from os.path import commonprefix
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
 
 from planner_exec.models.offline import OfflinePlayer
-from support.providers import Bill, Provider, Response
+from support.providers import Bill, Provider, Response, picture_tokens
 
 RATES = {"input": 0.5, "read": 0.05, "output": 3}  # dollars a million tokens
 THOUGHT_TOKENS = 40
@@ -105,7 +105,13 @@ def each(field, content):
 
 def written(parts):
     bare = [{k: v for k, v in part.items() if k != "thoughtSignature"} for part in parts]
-    return "".join(part.get("text", json.dumps(part, ensure_ascii=False)) for part in bare)
+    return "".join(map(as_text, bare))
+
+
+def as_text(part):
+    if blob := part.get("inlineData"):  # three characters stand for a token
+        return "###" * picture_tokens(blob["data"], blob.get("mimeType") or blob["mime_type"])
+    return part.get("text", json.dumps(part, ensure_ascii=False))
 
 
 def check_settings(config):

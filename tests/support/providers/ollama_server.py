@@ -5,7 +5,7 @@ import json
 from langchain_core.messages import convert_to_messages
 
 from planner_exec.models.offline import OfflinePlayer
-from support.providers import Bill, Provider, Response
+from support.providers import Bill, Provider, Response, picture_tokens
 
 THINKING = "First I work out what is being asked."
 
@@ -31,7 +31,9 @@ class Ollama(Provider):
             message = {"role": "assistant", "content": text}
         if thinking:
             message["thinking"] = thinking
-        prompt = len(json.dumps([request.get("tools"), request["messages"]])) // 3
+        pictures = [data for sent in request["messages"] for data in sent.get("images") or []]
+        size = len(json.dumps([request.get("tools"), request["messages"]]))
+        prompt = (size - sum(map(len, pictures))) // 3 + sum(map(picture_tokens, pictures))
         self.bills.append(Bill(prompt, 0, 0, output, len(thinking) // 3, 0.0))
         head = {"model": request["model"], "created_at": "2026-01-01T00:00:00Z"}
         end = {"done": True, "done_reason": reason}

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from langchain_core.messages import convert_to_messages, convert_to_openai_messages
 
 from planner_exec.models.offline import OfflinePlayer
-from support.providers import Bill, Provider, Response
+from support.providers import Bill, Provider, Response, picture_tokens
 from support.responses_api import as_chat_request, as_response
 from support.server import check_history
 
@@ -145,7 +145,7 @@ class OpenAI(Provider):
             rest = _without(item, "role", "type", "content", "output", "status", "id")
             pieces.append(role + json.dumps(rest, sort_keys=True))
             for block in _blocks(item.get("content") or item.get("output")):
-                pieces.append(block.get("text", ""))
+                pieces.append(block.get("text") or _picture(block, role))
                 if block.get(MARKER):
                     marked.append(len(pieces))
             if role in ("user", "tool", "function_call_output"):
@@ -186,6 +186,15 @@ def _version(request):
 
 def _blocks(content):
     return [{"text": content}] if isinstance(content, str) else content or []
+
+
+def _picture(block, role):
+    """As text of as many tokens."""
+    if not (url := block.get("image_url")):
+        return ""
+    assert role == "user", "images are only allowed in messages with the role 'user'"
+    head, data = (url if block["type"] == "input_image" else url["url"]).split(";base64,")
+    return "###" * picture_tokens(data, head.removeprefix("data:"))
 
 
 def _text(content):
