@@ -59,6 +59,16 @@ KEYS = {
     "材料1": "item1",
     "材料2": "item2",
     "結果": "resultItem",
+    "残す": "keep",
+    "識別名": "id",
+    "前提": "requires",
+    "メモ": "notes",
+    "手順": "route",
+    "ミスリード": "red herrings",
+    "操作": "step",
+    "出どころ": "source",
+    "引用": "quote",
+    "備考": "remarks",
 }
 ENDING_KINDS = {
     "True": "true",
