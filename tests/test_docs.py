@@ -1,10 +1,16 @@
 import inspect
+import json
 import re
+import shutil
+from pathlib import Path
 
 import pytest
+import yaml
+from jsonschema import Draft202012Validator
 from openai.types.shared import chat_model
 
 import planner_exec
+from planner_exec.worlds.escape.spellings import KEYS
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -13,6 +19,29 @@ EXAMPLES = [
     for page in PAGES
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL))
 ]
+STAGE_KEYS = ROOT / "docs" / "reference" / "stage-keys.md"
+STAGES = [
+    pytest.param(f"stage.{syntax}", text, id=f"{page.name}-{number}")
+    for page in (ROOT / "docs" / "stage-format.md", STAGE_KEYS)
+    for number, (syntax, text) in enumerate(
+        re.findall(r"```(yaml|json)\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    )
+]
+
+
+@pytest.mark.parametrize(("name", "text"), STAGES)
+def test_stage_examples_check_clean_and_fit_the_schema(name, text):
+    shutil.copy(ROOT / "stages" / "clock-house.png", ".")
+    Path(name).write_text(text, "utf-8")
+    verdict = planner_exec.check(name)
+    assert (verdict.solvable, verdict.exhaustive, verdict.problems) == (True, True, [])
+    schema = json.loads((ROOT / "docs" / "stage.schema.json").read_bytes())
+    Draft202012Validator(schema).validate(yaml.safe_load(text))
+
+
+def test_the_reference_gives_every_other_spelling_of_a_key():
+    page = STAGE_KEYS.read_text("utf-8")
+    assert [spelling for spelling in KEYS if f"`{spelling}`" not in page] == []
 
 
 @pytest.mark.parametrize("code", EXAMPLES)

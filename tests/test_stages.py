@@ -2,7 +2,7 @@
 
 import pytest
 
-from planner_exec import Stage
+from planner_exec import Stage, check, load_stage
 from planner_exec.worlds.escape.rules import Rules
 from tests.support import ROOT, act
 
@@ -12,6 +12,11 @@ FILES = sorted((ROOT / "stages").glob("*.json"))
 @pytest.fixture(params=FILES, ids=lambda path: path.stem)
 def stage(request):
     return Stage.model_validate_json(request.param.read_bytes())
+
+
+@pytest.fixture(params=sorted((ROOT / "stages").glob("*.yaml")), ids=lambda path: path.stem)
+def house(request):
+    return load_stage(request.param)
 
 
 def play_through(stage, actions):
@@ -68,3 +73,28 @@ def test_red_herrings_exist_and_the_route_avoids_them(stage):
     names.update(recipe.result_item for recipe in stage.item_combinations)
     on_route = {name for _, *arguments in stage.notes.route for name in arguments}
     assert set(stage.notes.red_herrings) <= names - on_route
+
+
+def test_a_house_is_proved_with_three_endings_and_nothing_amiss(house):
+    verdict = check(house)
+    assert (verdict.exhaustive, verdict.problems) == (True, [])
+    assert [(e.kind, e.reachable) for e in verdict.endings] == [
+        ("true", True),
+        ("normal", True),
+        ("bad", True),
+    ]
+
+
+def test_a_houses_route_reaches_its_true_ending(house):
+    outcomes = [outcome for _, outcome in play_through(house, house.notes.route)]
+    assert all(outcome.ok for outcome in outcomes)
+    assert house.endings[0].message in outcomes[-1].text
+
+
+def test_each_hint_in_a_house_can_be_read_before_its_step(house):
+    route = house.notes.route
+    assert house.notes.hints
+    for hint in house.notes.hints:
+        detours = ((*route[:n], hint.source) for n in range(route.index(hint.step), -1, -1))
+        replies = (play_through(house, detour)[-1][1] for detour in detours)
+        assert any(reply.ok and hint.quote in reply.text for reply in replies), hint

@@ -19,10 +19,11 @@ Model = TypeVar("Model", bound=BaseModel)
 Name = Annotated[str, Field(min_length=1)]
 Steps = tuple[str, ...]
 
-_TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
-    ("false", "no", "off", "0"), False
+_TRUTH = dict.fromkeys(("true", "yes", "on", "1", "はい"), True) | dict.fromkeys(
+    ("false", "no", "off", "0", "いいえ"), False
 )
 _JSON_SCALAR = re.compile(r"true|false|-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?(e[-+]?[0-9]{1,2})?")
+_COMMA = "inside {...}, put text that holds a comma in quotes, and a list in [...]"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -35,13 +36,13 @@ def fit(
     model: type[Model], node: Node, names: frozenset[str] = frozenset(), path: Steps = ()
 ) -> Model:
     """`names` are the fields that hold a name although their type is plain `str`."""
-    entries = node.value
+    entries, fields = node.value, _fields(model, names)
     if not isinstance(entries, Entries):
         main_key = getattr(model, "main_key", None)  # which can be given without the others
-        if main_key is None:
+        keyed = re.match("(.+?)[:：]", entries) if isinstance(entries, Bare) else None
+        if main_key is None or (keyed and folded(keyed[1]) in fields):
             raise _expected("keys and values", node, path)
         entries = Entries([(node._replace(value=main_key), node)])
-    fields = _fields(model, names)
     written: dict[str, Node] = {}
     values = {}
     for text, key, child in _entries(entries, path):
@@ -66,7 +67,7 @@ def fit(
 def _unknown_key(text: str, fields: dict[str, _Field], follows_a_comma: bool) -> str:
     remedy = remedy_for(text)
     if follows_a_comma and not remedy:
-        remedy = "inside {...}, put text that holds a comma in quotes, and a list in [...]"
+        remedy = _COMMA
     if remedy:
         return f"unknown key {excerpt(text)!r}; {remedy}"
     return unknown("key", excerpt(text), dict.fromkeys(field.key for field in fields.values()))
@@ -93,9 +94,13 @@ def located(model: Any, node: Node, place: Sequence[str | int]) -> tuple[Node, S
     for step in place:
         if isinstance(step, int):
             children = node.value if isinstance(node.value, list) else [node]
-            node = [child for child in children if child.value is not None][step]
-            path = _element_path(model, node, step + 1, path)
+            node = [child for child in children if child.value not in (None, "")][step]
+            is_lone_text = model is None and len(children) == 1
+            path = path if is_lone_text else _element_path(model, node, step + 1, path)
             continue
+        if model is None:  # one of the names under a key
+            keys = (key for key, _ in _named(node) if clean_name(str(key.value)) == step)
+            return next(keys, node), path
         fields = _fields(model, frozenset())
         field = fields[folded(step)]
         pairs = node.value.pairs if isinstance(node.value, Entries) else []
@@ -132,7 +137,7 @@ def _fitted(annotation: Any, node: Node, names: frozenset[str], path: Steps) -> 
         return choices.get(
             folded(word).removesuffix(".0"), word if isinstance(node.value, str) else node.value
         )
-    if origin is dict and arguments[0] == Name:
+    if origin is dict and get_origin(arguments[0]) is Annotated:
         return _by_name(arguments[1], node, names, path)
     if origin in (Union, UnionType) and len(kinds := set(arguments) - {NoneType}) == 1:
         return _fitted(kinds.pop(), node, names, path)
@@ -154,21 +159,29 @@ def _elements(annotation: Any, node: Node, names: frozenset[str], path: Steps) -
 
 def _by_name(annotation: Any, node: Node, names: frozenset[str], path: Steps) -> dict[str, Any]:
     """Names with a text each. A plain list of names has no texts."""
-    if isinstance(node.value, Entries):
-        pairs = node.value.pairs
-    else:
-        children = node.value if isinstance(node.value, list) else [node]
-        pairs = [(child, child._replace(value=None)) for child in children]
     keys: dict[str, Node] = {}
     values = {}
-    for key, child in pairs:
+    line_of_text = 0
+    for key, child in _named(node):
         name = clean_name(_text(key, path))
+        if child.value is not None:
+            line_of_text = child.line
+        elif key.line == line_of_text and isinstance(node.value, Entries):
+            raise key.fault(f"{excerpt(name)!r} has nothing after it; {_COMMA}", path)
         if name in keys:
             raise _repeated(name, keys[name], key, path)
         if isinstance(child.value, bool):
             child = child._replace(value=json.dumps(child.value))
         keys[name], values[name] = key, _fitted(annotation, child, names, path) or ""
     return values
+
+
+def _named(node: Node) -> Iterator[tuple[Node, Node]]:
+    for child in node.value if isinstance(node.value, list) else [node]:
+        if isinstance(child.value, Entries):
+            yield from child.value.pairs
+        else:
+            yield child, child._replace(value=None)
 
 
 def _element_path(annotation: Any, node: Node, position: int, path: Steps) -> Steps:
@@ -212,6 +225,8 @@ def _truth(node: Node, path: Steps) -> bool:
 def _free_form(node: Node, path: Steps) -> Any:
     """Plain data, for a field that leaves its shape to someone else."""
     match node.value:
+        case Bare(""):
+            return None
         case Bare() as word if _JSON_SCALAR.fullmatch(word.lower()):
             return json.loads(word.lower())
         case str():

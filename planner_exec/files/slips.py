@@ -2,9 +2,11 @@
 
 import re
 
+_KEY = r"[ -]*+[^\W\d][\w ]*+"
 _REMEDIES = {
     re.compile(r"[ -]*\u3000"): "indent with plain spaces, not full-width ones",
-    re.compile(r"[ -]*+[A-Za-z][\w ]*+："): 'after a key, write ": " and not the full-width "："',
+    re.compile(_KEY + "："): 'after a key, write ": " and not the full-width "："',
+    re.compile(_KEY + ":\u3000"): "after a key's colon, write a plain space, not a full-width one",
 }
 
 

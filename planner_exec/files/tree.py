@@ -1,6 +1,5 @@
 """What every syntax is read into: values that know where they were written."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -30,15 +29,6 @@ class Node(NamedTuple):
 
     def fault(self, cause: str, path: tuple[str, ...] = ()) -> InputError:
         return fault(self.file, self.line, cause, path)
-
-
-def cut_off_in(node: Node) -> Iterator[Node]:
-    if isinstance(node.value, CutOff):
-        yield node
-    elif isinstance(node.value, list | Entries):
-        pairs = node.value.pairs if isinstance(node.value, Entries) else enumerate(node.value)
-        for _, child in pairs:
-            yield from cut_off_in(child)
 
 
 def fault(file: str, line: int | None, cause: str, path: tuple[str, ...] = ()) -> InputError:

@@ -12,12 +12,14 @@ from planner_exec.files.slips import remedy_for
 from planner_exec.files.tree import Bare, CutOff, Entries, Node, excerpt, fault
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_NULLS = ("", "~", "null", "Null", "NULL")
+_NULLS = ("~", "null", "Null", "NULL")
 # Pasted text has no-break and full-width spaces in its indents and after its keys.
-_LAYOUT = re.compile(r"^[ \xa0-]*+(?:[A-Za-z0-9_ ]++:[\xa0\u3000])?", re.MULTILINE)
+_LAYOUT = re.compile(r"^[ \xa0-]*+(?:[A-Za-z0-9_ ]++:\u3000|[\w ]++:\xa0)?", re.MULTILINE)
 _PLAIN_SPACES = str.maketrans("\xa0\u3000", "  ")
 _COLON_IN_TEXT = re.compile(r"""[^:#]*+: +[^\s"'\[{].*:(\s|$)|[^{]*+\{.*: [^,:"'\[{]*+: """)
 _NOT_A_COMMENT = re.compile(r" #[^\s#]")  # as in `Room #3`
+# YAML would take it for a key further out, or for more of the text above.
+_WIDE_INDENT = re.compile(r" {0,200}+\u3000\s{0,200}+(- |[\w ]{1,60}+:(\s|$))")
 _TAG = "tag:yaml.org,2002:"
 _TAGS = (
     None,
@@ -109,11 +111,7 @@ class _Composer:
         values, characters = self.tally.values, self.tally.characters
         if isinstance(event, yaml.ScalarEvent):
             self.tally.add(line, depth, characters=len(event.value))
-            value = event.value if self.verbatim else _scalar(event)
-            end: Any = event.end_mark
-            if isinstance(value, Bare) and end.line < len(self.lines):
-                is_cut = _NOT_A_COMMENT.match(self.lines[end.line], end.column)
-                value = CutOff(value) if is_cut else value
+            value = event.value if self.verbatim else self._scalar(event)
             node, height = Node(value, self.file, line), 0
         else:
             self.tally.add(line, depth + 1)
@@ -124,6 +122,20 @@ class _Composer:
             size = (self.tally.values - values, self.tally.characters - characters)
             self.anchors[event.anchor] = _Anchored(node, height, *size)
         return node, height
+
+    def _scalar(self, event: Any) -> str | None:
+        if event.tag == _TAG + "str" or (event.style and not event.tag):
+            return str(event.value)
+        first, last = event.start_mark.line, event.end_mark.line
+        lines = self.lines[first : last + 1]
+        for number, line in enumerate(lines if "\u3000" in event.value else (), first + 1):
+            if _WIDE_INDENT.match(line):
+                raise fault(self.file, number, f"not valid YAML: {remedy_for(line)}")
+        if event.value in _NULLS:
+            return None
+        if lines and _NOT_A_COMMENT.match(lines[-1], event.end_mark.column):
+            return CutOff(event.value)
+        return Bare(event.value) if event.value else None
 
     def _children(self, depth: int) -> tuple[list[Node], int]:
         children, tallest = [], 0
@@ -168,9 +180,3 @@ class _Composer:
             pairs += brought
             taken.update(key.value for key, _ in brought if isinstance(key.value, str))
         return Entries(pairs)
-
-
-def _scalar(event: yaml.ScalarEvent) -> str | None:
-    if event.tag == _TAG + "str" or (event.style and not event.tag):
-        return str(event.value)
-    return None if event.value in _NULLS else Bare(event.value)

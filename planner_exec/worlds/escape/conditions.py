@@ -1,7 +1,7 @@
 """Conditions such as `lamp is off and not has key` or `灯りが消灯 かつ 鍵を持っていない`."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +13,7 @@ _LONGEST = 5000  # characters
 _SOME = range(1, 10**9)
 _OPERATOR = re.compile(r"(\(|\)|(?<![\w-])(?:and|or)(?![\w-])|かつ|または|&&|\|\|)")
 _ALL, _ANY = ("and", "かつ", "&&"), ("or", "または", "||")
-_QUOTED = re.compile(r"\"([^\"]*)\"|「([^」]*)」")
+_QUOTED = re.compile(r"\"([^\"]*)\"|[「“]([^」”]*)[」”]")
 _HIDDEN = "\ue000{}\ue001"  # stands for a name while the words around it are read
 _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     **dict.fromkeys((">=", "≥", "≧", "at least", "以上"), int.__ge__),
@@ -83,10 +83,6 @@ class Parser:
         self._words = vocabulary
         self._hidden: list[str] = []
 
-    def all_of(self, texts: Iterable[str]) -> Condition:
-        parts = tuple(map(self._whole, texts))
-        return parts[0] if len(parts) == 1 else All(parts)
-
     @cached_property
     def _awkward(self) -> re.Pattern[str]:
         """Names that hold an operator, as `salt and pepper` does."""
@@ -96,7 +92,7 @@ class Parser:
         awkward = sorted(filter(_OPERATOR.search, names), key=len, reverse=True)
         return re.compile("|".join(map(re.escape, awkward)) or "(?!)")
 
-    def _whole(self, text: str) -> Condition:
+    def parse(self, text: str) -> Condition:
         if len(text) > _LONGEST:
             raise Mistake(f"a condition may have {_LONGEST:,} characters; make a list of several")
         self._hidden = []

@@ -82,14 +82,13 @@ class EscapeGame(Environment):
             if (inner := gimmick.inner(action)) and not self.state.ending:
                 return self._operate(gimmick, inner)
         view = self.view()
-        if action.tool == GO_TO.name and self._stage.rooms:
+        if action.tool == GO_TO.name and self._stage.rooms and not self.state.ending:
             return self._walk(action)
         if view.tool(action.tool) is None:
             return Outcome(False, self._rules.bad_action(view.with_gimmick_tools().tools))
         if action.tool == HINT and not self.state.ending:
             return self._hint()
-        self.state, outcome = self._rules.apply(self.state, action)
-        self._visited.add(self._rules.room(self.state))
+        outcome = self._apply(action)
         if outcome.ok and action.tool == EXAMINE:
             name = find_name(action.args[0], view.visible)
             self._examined.add(name or find_name(action.args[0], view.inventory))
@@ -97,10 +96,7 @@ class EscapeGame(Environment):
 
     def step_as_designer(self, action: Action) -> Outcome:
         """Also takes `solve` and `fail`, the atomic steps by which `check` passes a gimmick."""
-        if action.tool not in (SOLVE, FAIL):
-            return self.step(action)
-        self.state, outcome = self._rules.apply(self.state, action)
-        return outcome
+        return self._apply(action) if action.tool in (SOLVE, FAIL) else self.step(action)
 
     def solution_of(self, name: str) -> Sequence[Action]:
         """The moves that solve that object's gimmick from a fresh start, for an assist."""
@@ -136,6 +132,11 @@ class EscapeGame(Environment):
     def _moves_left(self) -> int | None:
         limit = self._stage.move_limit
         return limit.moves - self.state.moves if limit else None
+
+    def _apply(self, action: Action) -> Outcome:
+        self.state, outcome = self._rules.apply(self.state, action)
+        self._visited.add(self._rules.room(self.state))
+        return outcome
 
     def _unexamined(self) -> Iterator[str]:
         things, objects = self._rules.script.things, self._rules.objects
@@ -206,7 +207,7 @@ class EscapeGame(Environment):
             self.state, outcome = self._rules.counted(self.state, plain)
             return outcome
         ending = Action(SOLVE if outcome.won else FAIL, (gimmick.name,))
-        self.state, effect = self._rules.apply(self.state, ending)
+        effect = self._apply(ending)
         text = self._rules.joined(outcome.text, effect.text)
         return replace(effect, ok=outcome.ok or outcome.won, text=text, value=outcome.value)
 

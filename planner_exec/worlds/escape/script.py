@@ -1,6 +1,5 @@
 """A stage with its shorthand spelt out and its conditions parsed, for the rules and for `check`."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from planner_exec.core.environment import Action
 from planner_exec.core.errors import InputError, unknown
 from planner_exec.core.text import name_key
+from planner_exec.worlds.escape.answers import answer_key, is_sequence
 from planner_exec.worlds.escape.conditions import ALWAYS, All, Condition, Is, Not, Parser
 from planner_exec.worlds.escape.phrases import PHRASES
 from planner_exec.worlds.escape.stage import (
@@ -24,7 +24,6 @@ from planner_exec.worlds.escape.stage import (
     Stage,
     StageObject,
     Thing,
-    Topic,
 )
 from planner_exec.worlds.escape.variables import ROOM, Change, Mistake, Variable, Vocabulary
 
@@ -37,8 +36,6 @@ WRONG = "?"
 
 Place = tuple[str | int, ...]
 """In a stage, by fields' names and positions."""
-
-_KATAKANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 
 class StageFault(InputError):
@@ -77,6 +74,8 @@ class Response:
         return Action(self.tool, (*word, self.thing))
 
     def answers(self, word: str) -> bool:
+        if isinstance(lock := self.effects, Lock) and lock.sequence:
+            return is_sequence(word, lock.sequence, lock.choices)
         if self.tool == ENTER:
             return not self.words or answer_key(word) in map(answer_key, self.words)
         if self.tool == USE:
@@ -95,12 +94,6 @@ class Way(NamedTuple):
     to: str
     when: Condition
     exit: Exit
-
-
-def answer_key(text: str) -> str:
-    """Width, case, the kind of kana, and what stands between words do not count."""
-    letters = name_key(text).translate(_KATAKANA)
-    return "".join(c for c in letters if unicodedata.category(c)[0] not in "PZ" and c not in "→>")
 
 
 class Script:
@@ -207,8 +200,8 @@ class Script:
         ids += [recipe.id for recipe in stage.item_combinations]
         for event in dict.fromkeys(filter(None, ids)):
             words.named.setdefault(name_key(event), Variable("event", event))
-        for flag in stage.flags:
-            with _at("flags"):
+        for position, flag in enumerate(stage.flags):
+            with _at("flags", position):
                 words.add(Variable("flag", flag), ("off", "on"))
         for position, counter in enumerate(stage.counters):
             with _at("counters", position):
@@ -241,6 +234,8 @@ class Script:
                 raise StageFault((*at, "answer"), f"{thing.name!r} has no lock to answer")
             if not reaction.answer:
                 tool, words = _trigger(reaction)
+                if tool == USE and not isinstance(thing, StageObject):
+                    raise StageFault(at, "to use one item on another, write a combination")
                 yield response(tool, words, reaction, at)
         if thing.verb:
             if not thing.states:
@@ -269,17 +264,19 @@ class Script:
             if gimmick := thing.gimmick:
                 solving = response(SOLVE, (), gimmick, (*place, "gimmick"))
                 yield replace(solving, clues=gimmick.clues)
+            number = 0
             for position, topic in enumerate(thing.topics):
+                number += bool(topic.choices)
                 at = (*place, "topics", position)
                 asking = response(TALK, [topic.name], topic, at)
                 choices = [
-                    response(TALK, [choice.name], choice, (*at, "choices", number))
-                    for number, choice in enumerate(topic.choices)
+                    response(TALK, [choice.name], choice, (*at, "choices", n))
+                    for n, choice in enumerate(topic.choices)
                 ]
-                yield from self._conversation(asking, topic, choices)
+                yield from self._conversation(asking, number, choices)
 
     def _conversation(
-        self, asking: Response, topic: Topic, choices: list[Response]
+        self, asking: Response, number: int, choices: list[Response]
     ) -> Iterator[Response]:
         """A topic opens its choices, and making one closes them."""
         if not choices:
@@ -287,7 +284,6 @@ class Script:
             return
         variable = Variable("topic", asking.thing)
         labels = self.vocabulary.labels[variable]
-        number = labels.index(topic.name)
         yield replace(asking, changes=(*asking.changes, (variable, (number,) * len(labels))))
         for choice in choices:
             yield replace(
@@ -301,8 +297,11 @@ class Script:
         if response.tool == EXAMINE and (effects.operates or GOAL in effects.items_to_retrieve):
             cause = "looking may not change a state, take an item away, move or end the game; "
             raise StageFault(place, f"{cause}give this reaction a verb, such as `verb: press`")
+        changes = []
+        for name, word in effects.sets.items():
+            with _at(*place, "sets", name):
+                changes.append(self.vocabulary.change(name, word))
         with _at(*place, "sets"):
-            changes = [self.vocabulary.change(name, word) for name, word in effects.sets.items()]
             _must_differ("name", effects.sets)
         if effects.go_to:
             with _at(*place, "go_to"):
@@ -364,8 +363,11 @@ class Script:
     def _when(self, texts: tuple[str, ...], place: Place) -> Condition:
         if not texts:
             return ALWAYS
-        with _at(*place):
-            self.conditions.append((place, self._parser.all_of(texts)))
+        parts = []
+        for position, text in enumerate(texts):
+            with _at(*place, position):
+                parts.append(self._parser.parse(text))
+        self.conditions.append((place, parts[0] if len(parts) == 1 else All((*parts,))))
         return self.conditions[-1][1]
 
 
@@ -390,10 +392,9 @@ def _trigger(reaction: Reaction) -> tuple[str, tuple[str, ...]]:
 
 
 def _answers(lock: Lock, place: Place) -> tuple[str, ...]:
-    answers = lock.answer or (" ".join(lock.sequence),)
-    if not all(map(answer_key, answers)):
-        raise StageFault(place, "an answer needs a letter or a digit")
-    return answers
+    if not all(map(answer_key, lock.answer)):
+        raise StageFault((*place, "answer"), "punctuation does not count; make this a sequence")
+    return lock.answer or (" ".join(lock.sequence),)
 
 
 def _must_be(kind: str, name: str, known: Iterable[str], place: Place) -> None:

@@ -71,7 +71,7 @@ KEYS = {
     "備考": "remarks",
 }
 ENDING_KINDS = {
-    "True": "true",
+    "true": "true",
     "トゥルー": "true",
     "グッド": "good",
     "ノーマル": "normal",

@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSeriali
 
 from planner_exec.core.errors import InputError
 from planner_exec.core.gimmick import Gimmick
-from planner_exec.core.text import is_japanese
+from planner_exec.core.text import is_japanese, name_key
 from planner_exec.worlds.escape.spellings import ENDING_KINDS, KEYS
 
 FORMAT_VERSION = 2
@@ -108,7 +108,7 @@ class Effects(_Part):
         default="", alias="not yet message", description="The reply until they have."
     )
     when: Conditions = ()
-    sets: dict[Name, Name] = Field(
+    sets: dict[Name, str] = Field(
         default_factory=dict,
         alias="set",
         description="A flag to on, off or toggle; an object to a state, next or previous; "
@@ -178,6 +178,8 @@ class Lock(Effects):
     def _can_be_opened(self) -> Self:
         if bool(self.answer) == bool(self.sequence):
             raise ValueError("a lock takes either an answer or a sequence")
+        if len(self.sequence) == 1:
+            raise ValueError("a sequence is a list of two steps or more, as in [red, green]")
         if stray := [step for step in self.sequence if self.choices and step not in self.choices]:
             raise ValueError(f"the sequence holds {stray[0]!r}, which is not among the choices")
         return self
@@ -287,7 +289,7 @@ class Ending(_Part):
     name: Name
     kind: Annotated[
         Literal["true", "good", "normal", "bad"],
-        BeforeValidator(lambda kind: ENDING_KINDS.get(str(kind), kind)),
+        BeforeValidator(lambda kind: ENDING_KINDS.get(name_key(str(kind)), kind)),
     ] = Field(description="Any but a bad one is a win.")
     message: str = ""
     when: Conditions = Field(default=(), description="It follows by itself once this holds.")

@@ -38,8 +38,8 @@ class Vocabulary:
     def add(self, variable: Variable, labels: tuple[str, ...] = ()) -> None:
         other = self.named.setdefault(name_key(variable.name), variable)
         if other != variable or variable in self.labels:
-            what = {"state": "thing with states", "event": "id"}.get(other.kind, other.kind)
-            raise Mistake(f"{variable.name!r} is the name of a {what} already")
+            what = {"state": "thing", "event": "id"}.get(other.kind, other.kind)
+            raise Mistake(f"the {what} {other.name!r} has that name already")
         if labels:
             self.labels[variable] = labels
 

@@ -10,8 +10,9 @@ from planner_exec.files.fitting import fit, located
 from planner_exec.files.python_syntax import Variables
 from planner_exec.files.reading import read
 from planner_exec.files.spelling import clean_name, folded
-from planner_exec.files.tree import Entries, Node, cut_off_in, excerpt
+from planner_exec.files.tree import Entries, Node, excerpt
 from planner_exec.worlds.escape.loading.attachments import with_files_read
+from planner_exec.worlds.escape.loading.doubts import doubts_in
 from planner_exec.worlds.escape.loading.files import (
     COMBINATIONS,
     OBJECTS,
@@ -30,7 +31,6 @@ _VARIABLES = Variables(lists=(OBJECTS, COMBINATIONS), texts=("room_state",))
 _OPTIONAL_NAMES = frozenset(
     {"name", "id", "area", "keep", "required_item", "room", "verb", "go_to", "ending"}
 )
-_CUT_OFF = "YAML takes # for a comment, so this is only {!r}; if it goes on, put it in quotes"
 
 
 def load_stage(
@@ -58,7 +58,7 @@ def load_stage(
     except StageFault as fault:
         node, steps = located(Stage, document, fault.place)
         raise node.fault(fault.cause, steps) from None
-    if doubts := [str(node.fault(_CUT_OFF.format(node.value))) for node in cut_off_in(document)]:
+    if doubts := [*doubts_in(document)]:
         stage = stage.doubting(doubts)
     if "name" in stage.model_fields_set:
         return stage

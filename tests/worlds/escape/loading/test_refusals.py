@@ -135,7 +135,7 @@ def test_any_bytes_load_or_raise_input_error(load, name, start, length, noise):
         ("- name: a\n  message: It reads: run", 2, 'text that holds ": " in quotes'),
         ("- {name: a, message: It reads: run}", 1, 'text that holds ": " in quotes'),
         ("- name: a\n\u3000message: b", 2, "not full-width ones"),
-        ("object_definitions:\n\u3000- name: a\n\u3000\u3000message: b", 3, "not full-width ones"),
+        ("object_definitions:\n\u3000- name: a\n\u3000\u3000message: b", 2, "not full-width ones"),
         ("object_definitions:\n  - name: a\n\u3000\u3000message: b", 3, "not full-width ones"),
         ("- name: a\n  message：b\n- name: c", 2, 'not the full-width "："'),
         ("- name：a\n  message: b", 1, 'not the full-width "："'),

@@ -24,6 +24,14 @@ def test_bundled_stages_are_valid(path):
     assert list(Draft202012Validator(PUBLISHED).iter_errors(data)) == []
 
 
-def test_the_schema_catches_a_misspelt_key():
-    data = {"object_definitions": [{"name": "a", "hiden": True}]}
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"object_definitions": [{"name": "a", "hiden": True}]},
+        {"もの": [{"文章": "名前がない"}]},
+        {"もの": [{"名前": "a", "隠す": []}]},
+        {"objects": [{"name": "a"}], "endings": [{"name": "b", "kind": "happy"}]},
+    ],
+)
+def test_the_schema_catches_a_slip_in_any_spelling(data):
     assert not Draft202012Validator(PUBLISHED).is_valid(data)
