@@ -197,8 +197,7 @@ def test_go_to_walks_only_through_rooms_that_were_visited():
 
 def test_go_to_leads_out_of_a_room_that_a_gimmick_led_into():
     world = game(HOUSE)
-    for move in world.solution_of("lift"):
-        world.step(move)
+    do(world, "enter_code lift, 4172")
     assert world.view().place == "pit"
     assert do(world, "go_to loft").ok
 
