@@ -7,7 +7,7 @@ from the line itself, so their own punctuation is never mistaken for syntax or a
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from math import prod
@@ -74,6 +74,9 @@ class CallReader:
         self._tools |= {python_name(n): t for n, t in self._tools.items() if not n.isidentifier()}
         self._values = Arguments(self.labels, results or ())
         self._strict = strict
+        self._verbs: dict[Tool, Tool] = {}
+        """`press(target)` with the `do(verb, target)` that it stands for."""
+        self._learn_verbs(() if strict else view.tools)
         self._options_left = _MOST_OPTIONS
         self._names = view.all_names if names is None else names
         awkward = {plain(name) for name in self._names if re.search(r"[^\w ]", name)}
@@ -106,7 +109,8 @@ class CallReader:
             [options] = self.read(f"{name.rstrip(':')}({rest})")
         except ValueError:
             return None
-        sure = (isinstance(a, Reference) or a in self._names for c in options for a in c.args)
+        known = [*self._names, *(verb.name for verb in self._verbs)]
+        sure = (isinstance(a, Reference) or a in known for c in options for a in c.args)
         return options if all(sure) else None
 
     def read_values(self, name: str, args: Any) -> list[Call]:
@@ -115,6 +119,8 @@ class CallReader:
         names = [parameter.name for parameter in tool.parameters]
         if not isinstance(args, dict):
             values = args if isinstance(args, list) else [] if args is None else [args]
+            if all(isinstance(value, str | int) for value in values):
+                values = self._as_sequence(tool, [*map(str, values)]) or values
             if len(values) > len(names):
                 raise Unreadable(_wrong_count(tool, len(values)))
             args = dict(zip(names, values, strict=False))
@@ -144,6 +150,28 @@ class CallReader:
             return self._values.written(tool, parameter, source)  # as text, 1.50 is not 1.5
 
         return self._options(tool, [[argument(parameter)] for parameter in tool.parameters])
+
+    def _learn_verbs(self, tools: Sequence[Tool]) -> None:
+        """A verb that could also be a tool's name is left to that tool."""
+        for tool in tools:
+            match tool.parameters:
+                case (first, target) if target.among:
+                    for verb in filter(lambda verb: not self._tool(verb), first.choices):
+                        short = replace(tool, name=verb, parameters=(target,))
+                        self._verbs[short] = tool
+                        self._by_key[name_key(verb)] = short
+                        self._by_key.setdefault(name_key(verb).replace(" ", "_"), short)
+
+    def _as_sequence(self, tool: Tool, texts: list[str]) -> list[str]:
+        """`enter(red, blue, bells)` is one answer and its target, if that is surely a target."""
+        match tool.parameters, texts:
+            case (words, target), [*parts, last] if len(parts) > 1 and target.among:
+                is_free = words.type == "string" and not (words.among or words.choices)
+                if is_free and not self._strict and not re.search("[|=#]", plain("".join(parts))):
+                    meant = self._name(last)
+                    if isinstance(meant, Reference) or meant in self._names:
+                        return [", ".join(map(unwrapped, parts)), last]
+        return []
 
     def _steps(self, line: str, shape: str) -> list[list[Call]]:
         rest = _Span(line, _QUOTED.sub(_blank, shape))
@@ -176,6 +204,9 @@ class CallReader:
         end = next((at for at, character in rest.outside_brackets() if character == closer), None)
         if end is None:
             raise Unreadable(f"the closing {closer} is missing")
+        texts = [piece.text.strip() for piece in rest[:end].split(",")]
+        if all(texts) and (joined := self._as_sequence(tool, texts)):
+            return self.read_values(tool.name, joined), rest[end + 1 :]
         pieces = _arguments(tool, rest[:end])
         choices = map(partial(self._choices, tool), tool.parameters, pieces)
         return self._options(tool, [*choices]), rest[end + 1 :]
@@ -223,6 +254,8 @@ class CallReader:
             raise Unreadable(
                 f"a plan may have {_MOST_OPTIONS:,} calls; it has too many fallbacks or steps"
             )
+        if tool in self._verbs:
+            tool, choices = self._verbs[tool], [[tool.name], *choices]
         return [Call(tool, args) for args in product(*choices)]
 
     def _name(self, text: str) -> str | Reference:
