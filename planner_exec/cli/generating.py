@@ -14,6 +14,9 @@ def generate(
     length: Annotated[int, typer.Option(help="Actions in the shortest solution.")] = 30,
     seed: Annotated[int, typer.Option(help="The same seed gives the same file.")] = 0,
     language: Annotated[Literal["en", "ja"], typer.Option(help="Of names and text.")] = "en",
+    format_version: Annotated[
+        int, typer.Option(help="2 adds rooms, switches, dials, characters, hints and endings.")
+    ] = 1,
     out: Annotated[
         Path | None, typer.Option(help="The file to write. Left out, standard output.")
     ] = None,
@@ -22,7 +25,7 @@ def generate(
     """Make a solvable stage of any length."""
     from planner_exec.worlds.escape.generating import generate_stage
 
-    stage = generate_stage(length, seed, language)
+    stage = generate_stage(length, seed, language, format_version=format_version)
     # Bytes, so that neither the locale nor the platform's line ending changes the file.
     content = (json.dumps(stage.to_json(), ensure_ascii=False, indent=1) + "\n").encode()
     if out is None:
@@ -36,7 +39,7 @@ def generate(
         raise InputError(f"cannot write {out}: {error.strerror}") from error
     counts = {
         "length": length,
-        "areas": len(stage.areas),
+        "areas": len(stage.areas or stage.rooms),
         "objects": len(stage.object_definitions),
         "hints": len(stage.notes.hints),
     }

@@ -1,33 +1,47 @@
 """A whole stage: areas in a row behind one-way doors, and clues that reach across them."""
 
+from collections.abc import Sequence
 from math import ceil
-from typing import get_args
+from typing import TypeVar, get_args
 
 from planner_exec.core.errors import InputError, unknown
 from planner_exec.worlds.escape.generating.dice import Dice
 from planner_exec.worlds.escape.generating.puzzles import AreaDraft, Choice
+from planner_exec.worlds.escape.generating.rooms import RoomDraft, with_rooms
 from planner_exec.worlds.escape.generating.wording import Language, Names, load_wording
 from planner_exec.worlds.escape.stage import Area, Hint, Notes, Stage
 
 MAX_LENGTH = 10_000
-ACTIONS_PER_AREA = 9
 CLUES_PER_AREA = 3
 FEWEST_OBJECTS = 9
 
+Draft = TypeVar("Draft", bound=AreaDraft)
 
-def generate_stage(length: int, seed: int = 0, language: Language = "en") -> Stage:
+
+def generate_stage(
+    length: int, seed: int = 0, language: Language = "en", *, format_version: int = 1
+) -> Stage:
     """A stage that cannot be ruined, and whose shortest solution is exactly `length` actions."""
     if not isinstance(length, int) or not 1 <= length <= MAX_LENGTH:
         raise InputError(f"length must be a whole number from 1 to {MAX_LENGTH:,}, not {length!r}")
     if language not in get_args(Language):
         raise InputError(unknown("language", language, get_args(Language)))
-    words, dice = load_wording(language), Dice(seed)
-    areas = _build_areas(length, language, dice)
+    if format_version not in (1, 2):
+        raise InputError(f"format_version must be 1 or 2, not {format_version!r}")
+    dice, name = Dice(seed), f"generated-{length}-{seed}-{language}"
+    if format_version == 1:
+        return _assemble(name, _build_areas(AreaDraft, length, language, dice), language, dice)
+    rooms = _build_areas(RoomDraft, length, language, dice)
+    return with_rooms(_assemble(f"{name}-format-2", rooms, language, dice), rooms)
+
+
+def _assemble(name: str, areas: Sequence[AreaDraft], language: Language, dice: Dice) -> Stage:
+    words = load_wording(language)
     hints = _place_clues(areas, dice)
     red_herrings = [name for area in areas for name in _add_red_herrings(area)]
     route = tuple(step for area in areas for step in area.route)
     return Stage(
-        name=f"generated-{length}-{seed}-{language}",
+        name=name,
         language=language,
         room_state=dice.pick(words.premises).format(area=areas[0].name),
         areas=tuple(Area(name=area.name, hidden=area is not areas[0]) for area in areas),
@@ -38,22 +52,22 @@ def generate_stage(length: int, seed: int = 0, language: Language = "en") -> Sta
     )
 
 
-def _build_areas(length: int, language: Language, dice: Dice) -> list[AreaDraft]:
+def _build_areas(draft: type[Draft], length: int, language: Language, dice: Dice) -> list[Draft]:
     words = load_wording(language)
-    count = ceil(length / ACTIONS_PER_AREA)
+    count = ceil(length / draft.actions)
     room_names = Names(words, dice, words.ranks, words.wings)
     rooms = [room_names.fresh(dice.deal(words.rooms)) for _ in range(count)]
     names = Names(words, dice, words.conditions, words.colours)
-    areas: list[AreaDraft] = []
+    areas: list[Draft] = []
     for position, (room, next_room) in enumerate(zip(rooms, [*rooms[1:], None], strict=True)):
         tool = areas[-1].tool_kept if areas else None
-        area = AreaDraft(room, next_room, words, dice, names, tool, wants_choice=bool(areas))
+        area = draft(room, next_room, words, dice, names, tool, wants_choice=bool(areas))
         area.build((length + position) // count)
         areas.append(area)
     return areas
 
 
-def _place_clues(areas: list[AreaDraft], dice: Dice) -> list[Hint]:
+def _place_clues(areas: Sequence[AreaDraft], dice: Dice) -> list[Hint]:
     """Most go about as early as there is room. Written faster than they are used, they pile up."""
     hints = []
     free_places: list[AreaDraft] = []

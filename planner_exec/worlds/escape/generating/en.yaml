@@ -136,3 +136,39 @@ emblems:
   - {noun: harp, riddle: what angels play}
   - {noun: camel, riddle: the beast that crosses deserts}
   - {noun: frog, riddle: what a tadpole becomes}
+format_2:
+  is_in_state: '"{thing}" is "{state}"'
+  is_in_room: 'in "{room}"'
+  has: 'has "{item}"'
+  happened: '"{event}"'
+  switch:
+    noun: light switch
+    look: The far end of the room has a lamp of its own.
+    verb: press
+    states: {"off": The lamp at the far end is out., "on": The lamp at the far end is lit.}
+  dial:
+    noun: dial
+    look: A rod runs from it to the way out.
+    verb: turn
+    states: {north: It points north., east: It points east., south: It points south., west: It points west.}
+  dial_clue: "'Nobody leaves the {room} unless the {dial} points {state}.'"
+  dial_holds: It fits, but something still holds. Every bolt must be drawn, and the {dial} set.
+  shut: The way there is still shut.
+  word_lock: {noun: puzzle box, look: "Its letter wheels ask for {riddle}. Painted round them: {emblems}."}
+  character: {noun: "{writer}'s ghost", look: "It drifts about, looking for its {belonging}."}
+  belongings: [pipe, thimble, pocket watch, snuffbox, comb, harmonica]
+  small_talk: {noun: way out, look: "'Bring me my {belonging}, and I will help you on your way.'"}
+  thanks: "'At last!' It takes the {belonging} and gives you the {prize}."
+  open_verb: open
+  keepsake: {noun: locket, look: It holds a portrait of the last family to live here.}
+  normal_ending: {noun: Escape, look: You feel that you have left something behind.}
+  true_ending: {noun: Homecoming, look: "You take the locket with you, and the house is at peace."}
+  nudge: Think about the {name}.
+  steps:
+    examine: Examine the {0}.
+    use_item: Use the {0} on the {1}.
+    combine_item: Combine the {0} with the {1}.
+    do: "You need to {0} the {1}."
+    enter: Enter '{0}' in the {1}.
+    talk: Ask the {1} about the {0}.
+    go: Go to the {0}.

@@ -135,3 +135,39 @@ emblems:
   - {noun: 竪琴, riddle: 天使が奏でる楽器}
   - {noun: ラクダ, riddle: 砂漠を渡る獣}
   - {noun: カエル, riddle: おたまじゃくしの親}
+format_2:
+  is_in_state: 「{thing}」が「{state}」
+  is_in_room: 「{room}」にいる
+  has: 「{item}」を持っている
+  happened: 「{event}」
+  switch:
+    noun: スイッチ
+    look: 部屋の奥の照明につながっている。
+    verb: 押す
+    states: {消灯: 奥の明かりは消えている。, 点灯: 奥の明かりがついている。}
+  dial:
+    noun: ダイヤル
+    look: 軸が出口まで伸びている。
+    verb: 回す
+    states: {北: 針は北を指している。, 東: 針は東を指している。, 南: 針は南を指している。, 西: 針は西を指している。}
+  dial_clue: 「{room}を出るには、{dial}を{state}に合わせること」とある。
+  dial_holds: これで合っているが、まだ開かない。かんぬきをすべて外し、{dial}を合わせる必要がある。
+  shut: そちらへの道はまだ閉ざされている。
+  word_lock: {noun: からくり箱, look: "文字錠に「{riddle}」と彫ってある。まわりの絵は、{emblems}。"}
+  character: {noun: "{writer}の幽霊", look: "{belonging}を探してさまよっている。"}
+  belongings: [パイプ, 指ぬき, 懐中時計, 扇子, 手鏡, ハーモニカ]
+  small_talk: {noun: 出口, look: "「{belonging}を見つけてくれたら、力を貸そう」"}
+  thanks: 「これだ、これだ」{belonging}と引き換えに、{prize}をくれた。
+  open_verb: 開ける
+  keepsake: {noun: ロケット, look: 最後にここで暮らした家族の写真が入っている。}
+  normal_ending: {noun: 脱出, look: 何かを置き忘れてきた気がする。}
+  true_ending: {noun: 帰郷, look: ロケットを連れ出すと、建物は静かな眠りについた。}
+  nudge: "{name}が気になる。"
+  steps:
+    examine: "{0}を調べよう。"
+    use_item: "{0}を{1}に使おう。"
+    combine_item: "{0}と{1}を組み合わせよう。"
+    do: "{1}を{0}とよい。"
+    enter: "{1}に「{0}」と入力しよう。"
+    talk: "{1}に{0}について聞こう。"
+    go: "{0}へ行こう。"

@@ -5,7 +5,7 @@ action of the route is necessary, and none can spoil another.
 """
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 from planner_exec.worlds.escape.generating.dice import Dice
 from planner_exec.worlds.escape.generating.wording import Emblem, Lock, Names, Recipe, Wording
@@ -48,6 +48,8 @@ class AreaDraft:
     names: Names
     tool_brought: Prize | None
     wants_choice: bool
+    actions: ClassVar[int] = 9
+    """About how many one takes."""
 
     objects: list[StageObject] = field(default_factory=list)
     combinations: list[Combination] = field(default_factory=list)

@@ -41,6 +41,37 @@ class Emblem(_Entry):
     riddle: str
 
 
+class Control(Thing):
+    verb: str
+    states: dict[str, str]
+
+
+class RoomWording(_Entry):
+    """What only format 2 has."""
+
+    is_in_state: str
+    is_in_room: str
+    has: str
+    happened: str
+    switch: Control
+    dial: Control
+    dial_clue: str
+    dial_holds: str
+    shut: str
+    word_lock: Thing
+    character: Thing
+    belongings: Phrases
+    small_talk: Thing
+    thanks: str
+    open_verb: str
+    keepsake: Thing
+    normal_ending: Thing
+    true_ending: Thing
+    nudge: str
+    steps: dict[str, str]
+    """By tool, with its arguments by position."""
+
+
 class Wording(_Entry):
     space: str
     numbered: str
@@ -74,6 +105,7 @@ class Wording(_Entry):
     doors: tuple[Lock, ...]
     recipes: dict[str, Recipe]
     emblems: tuple[Emblem, ...]
+    format_2: RoomWording
 
     def joined(self, *texts: str) -> str:
         return self.space.join(filter(None, texts))
