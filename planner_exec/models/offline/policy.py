@@ -8,6 +8,7 @@ from random import Random
 
 from planner_exec.core.environment import Action
 from planner_exec.core.text import terms
+from planner_exec.models.offline.exploring import explore
 from planner_exec.models.offline.random_moves import Parameters, random_move
 from planner_exec.models.offline.reading import Situation
 
@@ -25,6 +26,8 @@ def next_actions(
             return [Action("solve", (name,)) for name in situation.gimmicks][:BATCH]
         rng = Random(f"{seed}:{turn}")
         own = {name: tools[name] for name in tools if name not in _ROOM_TOOLS}
+        if situation.is_format_2:
+            own = {name: parameters for name, parameters in own.items() if "gimmick" in parameters}
         return list(filter(None, (random_move(own, situation, rng) for _ in range(BATCH))))
 
     if situation.suggested:
@@ -48,6 +51,12 @@ def next_actions(
     ]
     spent = situation.tried | situation.worth_retrying
     untried = [action for action in dict.fromkeys(pairs) if action not in spent]
+    hints = _Hints(situation)
+    untried.sort(key=lambda action: -hints.strength(*action.args))
+    if situation.is_format_2:
+        # A planner's prompt has no count of turns, but it changes with each plan.
+        rng = Random(f"{seed}:{turn}:{situation.results}")
+        return [*gimmick_moves(), *explore(situation, untried, rng)]
     if not untried:
         # An object may answer differently by now.
         order = sorted(situation.visible, key=lambda name: lot(f"{name}{len(situation.tried)}"))
@@ -55,8 +64,7 @@ def next_actions(
         # Half a batch at most, since a note does not say whether its action was put off or done.
         again = [action for action in dict.fromkeys(pairs) if action in situation.worth_retrying]
         return [*again[: BATCH // 2], *rest][:BATCH]
-    hints = _Hints(situation)
-    return sorted(untried, key=lambda action: -hints.strength(*action.args))[:BATCH]
+    return untried[:BATCH]
 
 
 class _Hints:

@@ -3,13 +3,15 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
+from typing import NamedTuple
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
 from planner_exec.core.environment import Action
+from planner_exec.core.messages import MASKED
 from planner_exec.core.notation import (
     ALL_GONE,
     CHANGES,
@@ -23,6 +25,7 @@ from planner_exec.core.notation import (
     SUGGESTS,
     listed,
 )
+from planner_exec.core.text import one_line
 
 _STRING = r'"(?:\\.|[^"\\])*"'
 _NAME = re.compile(rf'{_STRING}|[^,|\s"][^,|]*')
@@ -36,6 +39,16 @@ _CHANGE = re.compile(
 _CITATION = re.compile(r"\[s\d+\] ")
 _NUMBERED = re.compile(r"^s\d+ ", re.MULTILINE)
 _SECTION = re.compile(r"^# (.+)\n", re.MULTILINE)
+_EXITS = re.compile(r"^(?:Exits|出口): (.+?)(?: \[\w+: .*)?$", re.MULTILINE)
+_FAR_EXITS = re.compile(r"(?:Exits|出口) in (.+?): (.+)")
+_PLACE = re.compile(r" ?\[place: (.+?)\]")
+_NOTE = re.compile(rf"(?:{_CALL.pattern}|([^:]+?))(?: in [^:]+)?(?:: (.*)|$)")
+
+
+class Result(NamedTuple):
+    action: Action
+    text: str
+    ok: bool
 
 
 @dataclass
@@ -54,13 +67,32 @@ class Situation:
     gimmicks: dict[str, list[str]] = field(default_factory=dict)
     """The unsolved ones in view, each with its tools if the player has them."""
 
+    is_format_2: bool = False
+    verbs: list[str] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)
+    """All that the prompt holds, the oldest first."""
+    place: str = ""
+    exits: dict[str, list[str]] = field(default_factory=dict)
+    """Of each room that is known to have been visited."""
+    left_behind: dict[str, list[str]] = field(default_factory=dict)
+
+    def move_to(self, place: str) -> None:
+        self.left_behind[self.place] = self.visible
+        self.place, self.visible = place, self.left_behind.get(place, [])
+        self.exits.setdefault(place, [])
+
+    def read_exits(self, text: str) -> None:
+        for rooms in _EXITS.findall(text):
+            self.exits[self.place] = names_in(rooms)
+
     def hear(self, text: str, *names: str) -> None:
         for name in names:
             self.texts[name] += f" {text}"
 
 
-def read_situation(messages: Sequence[BaseMessage]) -> Situation:
-    situation = Situation()
+def read_situation(messages: Sequence[BaseMessage], verbs: list[str] | None = None) -> Situation:
+    """`verbs` is None unless the stage is of format 2."""
+    situation = Situation(is_format_2=verbs is not None, verbs=verbs or [])
     calls: dict[str | None, Action] = {}
     blocked: set[Action] = set()
     planned: list[Action] | None = None
@@ -82,7 +114,7 @@ def read_situation(messages: Sequence[BaseMessage]) -> Situation:
 
 
 def _actions(lines: list[str]) -> list[Action]:
-    return [Action(call[1], tuple(_names(call[2]))) for call in map(_CALL.match, lines) if call]
+    return [Action(call[1], tuple(names_in(call[2]))) for call in map(_CALL.match, lines) if call]
 
 
 def _sections(text: str) -> dict[str, list[str]]:
@@ -97,6 +129,7 @@ def _read_journal(
     results = _NUMBERED.split(text.partition("\n# Notes\n")[0])[1:]
     for action, result in zip(planned, results, strict=False):
         said = _OUTCOME.match(result) or _ENTRY.match(result)
+        said = None if action.tool == "go" and _EXITS.match(result) else said
         result = result[said.start(2) :] if said else result
         for mark in (GOT, GONE):
             result = result.replace(mark, f"{mark[:-1]}: {listed(action.args[-1:])}]")
@@ -104,13 +137,15 @@ def _read_journal(
     situation.suggested = _actions(_sections(text).get(SUGGESTS, []))
 
 
-def _names(text: str) -> list[str]:
+def names_in(text: str) -> list[str]:
     return [json.loads(name) if name[0] == '"' else name.strip() for name in _NAME.findall(text)]
 
 
 def _read_result(situation: Situation, action: Action, text: str, blocked: set[Action]) -> None:
     text, _, gimmicks = text.partition("\n# Gimmicks\n")
     _read_gimmicks(situation, gimmicks.splitlines())
+    if situation.is_format_2 and text != MASKED:
+        _log(situation, action, text)
     situation.worth_retrying.discard(action)
     if text.startswith(FAILED_THIS_TIME):
         blocked.add(action)
@@ -121,7 +156,7 @@ def _read_result(situation: Situation, action: Action, text: str, blocked: set[A
     if action.tool == "examine":
         situation.examined.update(action.args)
         situation.visible += [name for name in action.args if name not in situation.visible]
-    changes = {label: _names(names) for label, names in _CHANGE.findall(text)}
+    changes = {label: names_in(names) for label, names in _CHANGE.findall(text)}
     situation.hear(_CHANGE.sub("", text), *action.args[-1:], *changes.get("got", []))
     for name in changes.get(GIMMICK_OVER, []):
         situation.gimmicks.pop(name, None)
@@ -138,17 +173,51 @@ def _read_result(situation: Situation, action: Action, text: str, blocked: set[A
             if name in names:
                 names.remove(name)
         names += changes.get(came, [])
+    situation.visible = [*dict.fromkeys(situation.visible)]
+
+
+def _log(situation: Situation, action: Action, text: str) -> None:
+    said = text.removeprefix(FAILED).removeprefix(FAILED_THIS_TIME)
+    ok, arrived = said == text, _PLACE.search(text)
+    if ok and (arrived or action.tool == "go"):
+        situation.move_to(arrived[1] if arrived else action.args[0])
+    situation.read_exits(said)
+    said = _PLACE.sub("", _CHANGE.sub("", _EXITS.sub("", said)))
+    situation.results.append(Result(action, one_line(said), ok))
+
+
+def _recalled(situation: Situation, sections: dict[str, list[str]]) -> Iterator[Result]:
+    """What a state says of the turns before the last."""
+    for title in ("Notes", "Failed", "Visible", "Holding"):
+        for line in sections.get(title, []):
+            if far := _FAR_EXITS.fullmatch(line):
+                situation.exits[far[1]] = names_in(far[2])
+            elif note := _NOTE.fullmatch(line.removeprefix(EARLIER)):
+                tool, arguments, name, said = note.groups("")
+                text = _CHANGE.sub("", said).removeprefix(EARLIER).strip()
+                if title == "Failed" and tool:
+                    failed = _failed_actions(situation, tool, arguments) or _actions([note[0]])
+                    yield from (Result(action, text, ok=False) for action in failed)
+                elif tool or text:
+                    args = names_in(arguments) if tool else names_in(name)[:1]
+                    yield Result(Action(tool or "examine", (*args,)), text, title != "Failed")
 
 
 def _read_state(situation: Situation, text: str, blocked: set[Action]) -> None:
     sections = _sections(_NUMBERED.sub("", text))
     if not sections:
         return
+    if situation.is_format_2:
+        known = {*situation.results}
+        situation.results += [r for r in _recalled(situation, sections) if r not in known]
     for line in sections.get("Last plan", []):
         if result := _OUTCOME.match(line.removeprefix(FAILED)):
             # One that would fail again is listed as such further on.
             verdict = FAILED_THIS_TIME if line.startswith(FAILED) else ""
             _read_result(situation, _actions([result[1]])[0], verdict + result[2], blocked)
+    if situation.is_format_2 and "Place" in sections:
+        situation.move_to(sections["Place"][0])
+        situation.read_exits("\n".join(sections.get("Here", [])))
     situation.holding = _read_entries(situation, sections.get("Holding", []))
     situation.visible = _read_entries(situation, sections.get("Visible", []))
     situation.examined.update(situation.visible)
@@ -159,9 +228,9 @@ def _read_state(situation: Situation, text: str, blocked: set[Action]) -> None:
     for line in sections.get("Notes", []):
         about, _, note = line.partition(": ")
         call = _CALL.match(line)
-        situation.hear(note, *(_names(call[2])[-1:] if call else [about]))
+        situation.hear(note, *(names_in(call[2])[-1:] if call else [about]))
         if call:
-            noted = Action(call[1], tuple(_names(call[2])))
+            noted = Action(call[1], tuple(names_in(call[2])))
             situation.tried.add(noted)
             situation.worth_retrying.add(noted)
     for line in sections.get("Failed", []):
@@ -177,16 +246,16 @@ def _read_state(situation: Situation, text: str, blocked: set[Action]) -> None:
 def _read_gimmicks(situation: Situation, lines: list[str]) -> None:
     for entry in filter(None, map(_ENTRY.match, lines)):
         _, has_tools, tools = entry[2].rpartition(" Tools: ")
-        situation.gimmicks[_names(entry[1])[0]] = _names(tools) if has_tools else []
+        situation.gimmicks[names_in(entry[1])[0]] = names_in(tools) if has_tools else []
 
 
 def _read_entries(situation: Situation, lines: list[str]) -> list[str]:
     names = []
     for line in (line.removeprefix(SEARCHED) for line in lines):
         if entry := _ENTRY.match(line):
-            found = [name for _, listed in _CHANGE.findall(entry[2]) for name in _names(listed)]
-            situation.hear(_CHANGE.sub("", entry[2]), *_names(entry[1]), *found)
-        names += _names(entry[1] if entry else line)
+            found = [name for _, listed in _CHANGE.findall(entry[2]) for name in names_in(listed)]
+            situation.hear(_CHANGE.sub("", entry[2]), *names_in(entry[1]), *found)
+        names += names_in(entry[1] if entry else line)
     return names
 
 
@@ -196,8 +265,8 @@ def _failed_actions(situation: Situation, tool: str, arguments: str) -> list[Act
     if first is None:
         return []
     rest = arguments[first.end() :].removeprefix(", ")
-    others = _names(rest.removeprefix("*").removeprefix(" but "))
+    others = names_in(rest.removeprefix("*").removeprefix(" but "))
     if rest.startswith("*"):
         everything = situation.visible if tool == "use_item" else situation.holding
         others = [name for name in everything if name not in others]
-    return [Action(tool, pair) for pair in product(_names(first[0]), others)]
+    return [Action(tool, pair) for pair in product(names_in(first[0]), others)]
