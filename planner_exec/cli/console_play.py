@@ -1,11 +1,16 @@
 """A person at a world: their actions, their journal and their trace."""
 
+import re
+from base64 import b64decode
 from collections.abc import Iterable
+from contextlib import suppress
 
 from planner_exec.agent.plans.model import Unreadable
+from planner_exec.cli.surroundings import Surroundings
 from planner_exec.cli.terminal import Terminal
-from planner_exec.cli.typed_commands import read_command, without_full_stop
-from planner_exec.core.environment import Action, GimmickView, View
+from planner_exec.cli.typed_commands import forms_of, read_command
+from planner_exec.cli.typed_sentences import without_full_stop
+from planner_exec.core.environment import Action, GimmickView, Image, View
 from planner_exec.core.notation import listed, signature, written
 from planner_exec.core.scene.transition import Transition
 from planner_exec.core.text import is_japanese, name_key
@@ -13,9 +18,10 @@ from planner_exec.trace.session import Session
 
 COMMANDS = {
     **{name: name for name in ("look", "inventory", "journal", "help", "quit")},
-    "持ち物": "inventory",
+    **{"i": "inventory", "持ち物": "inventory"},
     **{"見る": "look", "記録": "journal", "ヘルプ": "help", "終了": "quit", "exit": "quit"},
 }
+_PICTURE = re.compile("data:image/(png|jpeg|gif|webp);base64,(.+)")
 _ENGLISH = {
     "visible": "You see: {}",
     "inventory": "You hold: {}",
@@ -27,7 +33,11 @@ _ENGLISH = {
     "nothing read": "Nothing in the journal.",
     "unreadable": "Not understood ({}). Try help.",
     "won": "You win, in {} actions.",
-    "examples": "Type as in: examine OBJECT / use ITEM on OBJECT / combine ITEM with ITEM",
+    "over": "The game is lost, after {} actions.",
+    "done": "Done.",
+    "room": "== {} ==",
+    "picture": "Open the picture: {}",
+    "examples": "Type as in: {}",
     "help": "Also: look / inventory / journal [WORDS] / help / quit. Tab completes names.",
     "actions": "Actions: {}",
 }
@@ -42,7 +52,11 @@ _JAPANESE = {
     "nothing read": "記録はない。",
     "unreadable": "読み取れない ({})。「ヘルプ」で書き方がわかる。",
     "won": "{} 手でクリア。",
-    "examples": "入力の例: ○○を調べる / ○○を△△に使う / ○○と△△を組み合わせる",
+    "over": "{} 手でゲームオーバー。",
+    "done": "やってみた。",
+    "room": "【{}】",
+    "picture": "絵のファイル: {}",
+    "examples": "入力の例: {}",
     "help": "ほかに: 見る / 持ち物 / 記録 [言葉] / ヘルプ / 終了。Tab で名前を補完できる。",
     "actions": "操作: {}",
 }
@@ -54,6 +68,8 @@ class ConsolePlay:
         self._terminal = terminal
         self._words = _JAPANESE if is_japanese(session.view.task) else _ENGLISH
         self._journal: dict[str, str] = {}
+        self._pictures: dict[str, int] = {}
+        self.around = Surroundings.of(session.world)
 
     def play(self, lines: Iterable[str]) -> None:
         self._terminal.say(self._session.view.task)
@@ -75,7 +91,7 @@ class ConsolePlay:
                     self._read_journal("".join(rest))
                 case _:
                     try:
-                        self._act(read_command(line, self._session.view))
+                        self._act(read_command(line, self._session.view, self.around))
                     except Unreadable as reason:
                         self._say("unreadable", reason)
             if self._session.end:
@@ -84,29 +100,63 @@ class ConsolePlay:
         self._session.record_end()
 
     def _act(self, action: Action) -> None:
+        step = None
         for step in self._session.perform(action):
+            self.around.observe(step)
             self._show(step)
+        if step is None:  # a walk to where the player is
+            self._look()
 
     def _show(self, step: Transition) -> None:
         action, outcome = step.action, step.outcome
         known = {gimmick.name: gimmick.lacks for gimmick in step.before.gimmicks}
-        is_blank_look = action.tool == "examine" and not outcome.text
-        self._terminal.say(self._words["nothing seen"] if is_blank_look else outcome.text)
+        has_arrived = bool(step.moved and self.around.visited and not outcome.done)
+        if has_arrived:  # the room is described under its name
+            lines = outcome.text.removesuffix("\n".join(step.after.recap)).strip()
+        else:
+            blank = {"examine": "nothing seen", "do": "done", "talk": "done"}.get(action.tool)
+            lines = outcome.text or self._words.get(blank or "", "")
+        if lines:
+            self._terminal.say(lines)
+        for image in outcome.images:
+            self._offer(image)
         if outcome.ok and outcome.text:
             self._journal.setdefault(outcome.text, written(action))
-        if outcome.won:
-            self._say("won", step.number)
+        if outcome.won or outcome.done:
+            self._say("won" if outcome.won else "over", step.number)
         if self._session.end:
             return
-        self._list(outcome, "gained", "lost", "revealed")
+        self._list(outcome, "gained", "lost")
+        if has_arrived:
+            self._look()
+            return
+        self._list(outcome, "revealed")
+        for note in step.after.notes if step.after.tool("use_item") else ():
+            if note not in (*step.before.notes, *step.after.recap):
+                self._terminal.say(note)
         for gimmick in self._view().gimmicks:
             if gimmick.name not in known or (known[gimmick.name] and not gimmick.lacks):
                 self._describe(gimmick)
 
+    def _offer(self, image: Image) -> None:
+        """A terminal cannot show it, so it goes beside the trace. Failing that, its words do."""
+        trace, picture = self._session.trace.path, _PICTURE.fullmatch(image.url)
+        if trace and picture:
+            number = self._pictures.setdefault(image.url, len(self._pictures) + 1)
+            file = trace.with_name(f"{trace.stem}-{number}.{picture[1]}")
+            with suppress(OSError, ValueError):
+                file.write_bytes(b64decode(picture[2]))
+                self._say("picture", file)
+
     def _look(self, *, in_full: bool = False) -> None:
-        self._list(self._session.view, "visible", "inventory")
-        for line in self._view().notes:
-            self._terminal.say(line)
+        view = self._session.view
+        room = view.recap if self.around.visited else ()
+        if self.around.visited:
+            self._terminal.say("\n".join([self._words["room"].format(view.place), *room]))
+        self._list(view, "visible", "inventory")
+        for line in view.notes:
+            if line not in room:
+                self._terminal.say(line)
         for gimmick in self._view().gimmicks:
             self._describe(gimmick, in_full=in_full)
 
@@ -124,8 +174,8 @@ class ConsolePlay:
 
     def _help(self) -> None:
         view = self._session.view
-        if view.tool("use_item"):
-            self._say("examples", "")
+        if forms := [form for tool in view.tools for form in forms_of(tool, view)]:
+            self._say("examples", " / ".join(forms))
         self._say("help", "")
         if view.tools:
             self._say("actions", ", ".join(map(signature, view.tools)))

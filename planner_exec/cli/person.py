@@ -4,13 +4,16 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
 
 from planner_exec.cli.terminal import Exit, JsonOption, StageArgument, Terminal
 from planner_exec.core.environment import Environment
+
+if TYPE_CHECKING:
+    from planner_exec.cli.surroundings import Surroundings
 
 
 def play(
@@ -32,14 +35,15 @@ def play(
         world.reset(seed)
         start = Start(world.name, "play", "human", seed, world.view(), world=world.definition())
         with closing(Trace.begin(out, start)) as trace:
-            ConsolePlay(Session(world, trace), terminal).play(_typed_lines(world))
+            console = ConsolePlay(Session(world, trace), terminal)
+            console.play(_typed_lines(world, console.around))
     run = Run(trace.events, trace.path)
     terminal.say(f"Trace: {run.trace}")
     terminal.result(run.summary())
     raise typer.Exit(Exit.SUCCESS if run.won else Exit.NEGATIVE)
 
 
-def _typed_lines(world: Environment) -> Iterator[str]:
+def _typed_lines(world: Environment, around: "Surroundings") -> Iterator[str]:
     with suppress(EOFError, KeyboardInterrupt):
         if not sys.stdin.isatty():
             yield from sys.stdin
@@ -53,7 +57,7 @@ def _typed_lines(world: Environment) -> Iterator[str]:
 
         prompt = PromptSession[str](
             "> ",
-            completer=NameCompleter(lambda: world.view().with_gimmick_tools(), COMMANDS),
+            completer=NameCompleter(lambda: world.view().with_gimmick_tools(), COMMANDS, around),
             output=create_output(always_prefer_tty=True),
         )
         while True:
