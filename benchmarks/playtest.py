@@ -13,6 +13,7 @@ from planner_exec import Agent, load_stage
 from planner_exec.agent.results.run import Run
 from planner_exec.playtesting.analysis import analyse
 from planner_exec.playtesting.analysis.findings import findings
+from planner_exec.playtesting.analysis.stage_puzzles import StagePuzzles
 from planner_exec.playtesting.players.blind import play_blind
 from planner_exec.playtesting.report import html_report
 from planner_exec.playtesting.results import Results
@@ -29,8 +30,9 @@ def as_a_reader(run: Run) -> Run:
 
 def measure(verdict: Verdict, runs: list[Run], blind: list[Run]) -> str:
     started, cpu_started = time.perf_counter(), time.process_time()
-    analysis = analyse(verdict, runs, blind)
-    results = Results(analysis, findings(analysis))
+    puzzles = StagePuzzles(verdict)
+    analysis = analyse(puzzles, runs, blind)
+    results = Results(analysis, findings(analysis, puzzles))
     seconds, cpu = time.perf_counter() - started, time.process_time() - cpu_started
     return f"{seconds:.2f} | {cpu:.2f} | {len(html_report(results).encode()) / 1e6:.2f}"
 

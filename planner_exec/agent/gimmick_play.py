@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from planner_exec.agent.caller import Caller
+from planner_exec.agent.plans.parsing import reason_in
 from planner_exec.core.environment import Action, GimmickView, View
 from planner_exec.core.scene.transition import Transition
 from planner_exec.models.base import Prompt
@@ -33,9 +34,15 @@ class GimmickSession(Session):
         self.gimmick, self.specialist = gimmick, specialist
         self._outer, self._meter, self._share = outer, meter, share
         self._first_turn = meter.turns
+        self.reason = ""
+        self.clue: int | None = None
+        """In a playtest, why the player moves as it does."""
 
     def step(self, action: Action, by: Attribution = UNEXPLAINED) -> Transition:
-        before, by = self.view, Attribution(self._meter.turns, self.specialist)
+        before, by = (
+            self.view,
+            Attribution(self._meter.turns, self.specialist, self.reason, self.clue),
+        )
         outcome = self._outer.step(self.gimmick.outer(action), by).outcome
         self.outcomes.append(outcome)
         self.actions_left -= 1
@@ -79,6 +86,7 @@ class GimmickCaller(Caller):
     def __init__(self, outer: Caller, session: GimmickSession) -> None:
         super().__init__(outer.models, outer.meter, session, outer.most_idle_turns)
         self._kind = session.gimmick.kind
+        self._session: GimmickSession = session
 
     async def decide(self, role: str, prompt: Prompt) -> Reply | None:
         """A reply in words says what the specialist lacks."""
@@ -86,4 +94,6 @@ class GimmickCaller(Caller):
         is_meant = reply and reply.message.text.strip() and not (reply.cut_off or reply.refused)
         if reply and is_meant and not reply.message.calls:
             self._session.stop("gave_up", reply.message.text.strip())
+        elif reply and (said := reason_in(f") {reply.message.text}"))[0]:
+            self._session.reason, self._session.clue = said
         return reply

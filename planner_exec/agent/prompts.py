@@ -30,6 +30,7 @@ _NOTES = (
 _REASONS = (
     "End each attempt with `// s3 brief reason`, citing the text it relies on, or with `// guess`."
 )
+_SPECIALISTS_REASONS = "Beside your calls, write `// s3 brief reason` or `// guess`."
 _JSON_NOTES = (
     'Numbered texts are resent every turn. After the steps, "notes":[{"step":3,"text":"few '
     'words"}] shortens s3 for later, and an empty text drops scenery or a spent clue.'
@@ -94,7 +95,7 @@ def planning(episode: "Episode", *, can_recall: bool) -> str:
 def plan_tools(episode: "Episode", *, can_recall: bool = False) -> list[Tool]:
     view, is_steps = episode.view, episode.plan_format != "python"
     own = {
-        SOLVE: view.gimmicks,
+        SOLVE: any(tool not in view.tools for gimmick in view.gimmicks for tool in gimmick.tools),
         READ_RESULT: is_steps and episode.workspace.results,
         RECALL: can_recall,
     }
@@ -223,6 +224,11 @@ def chat_loop_system(view: View, instructions: str) -> Message:
     return Message("system", "\n".join(filter(None, [instructions, _CHAT_LOOP, ending])))
 
 
-def specialist_opening(view: View, facts: Sequence[ShownFact]) -> list[Message]:
+def specialist_opening(view: View, facts: Sequence[ShownFact], settings: Settings) -> list[Message]:
+    """A playtest's persona is its own specialist."""
     variables = bare_variables(view) | {"facts": [*facts]}
-    return [Message("system", _SPECIALIST), Message("user", variables_text(variables))]
+    in_person = [settings.instructions, _SPECIALISTS_REASONS] if settings.reasons else []
+    return [
+        Message("system", "\n".join(filter(None, [_SPECIALIST, *in_person]))),
+        Message("user", variables_text(variables, citing=settings.reasons)),
+    ]

@@ -22,6 +22,7 @@ from planner_exec.core.guard import PluginFault, guarded
 from planner_exec.core.scene.transition import Transition
 from planner_exec.trace.events import HandOff
 from planner_exec.trace.resuming.past import Diverged
+from planner_exec.trace.session import Attribution
 
 BUDGET_SHARE = 0.25
 
@@ -33,21 +34,19 @@ async def specialist(state: State, runtime: Runtime[Episode]) -> State:
     execution = Execution(plan.steps, cursor, episode)
     if action := execution.hand_off():
         before, name = episode.view, action.args[0]
-        outcome = await _hand_off(name, state["briefs"].get(name, ""), episode)
+        outcome = await _hand_off(name, execution.attribution, episode)
         number = len(episode.session.outcomes)
         execution.settle([Transition(number, action, outcome, before, episode.view, True)])
     return update | paused(execution, update["outcomes"]) | {"hand_off": None}
 
 
-async def _hand_off(name: str, brief: str, episode: Episode) -> Outcome:
+async def _hand_off(name: str, by: Attribution, episode: Episode) -> Outcome:
     gimmick = in_view(name, episode.view)
     if gimmick is None:
         return Outcome(False, "It is not an unsolved gimmick in view.")
     if gimmick.lacks:
         return Outcome(False, gimmick.lacks)
     facts = episode.memory.briefing(f"{name} {gimmick.view.task}", episode.schedule.quote_tokens)
-    if brief:
-        facts.append(ShownFact(about=name, text=brief, step=0, inferred=False, earlier=False))
     is_alone = episode.view.lone_gimmick is not None
     share = 1.0 if is_alone else BUDGET_SHARE
 
@@ -55,6 +54,7 @@ async def _hand_off(name: str, brief: str, episode: Episode) -> Outcome:
     for who, algorithm in filter(None, [episode.specialists.get(name), (MODEL, None)]):
         with episode.meter.share(share):
             session = GimmickSession(episode.session, episode.meter, gimmick, who, share)
+            session.reason, session.clue = by.reason, by.clue
             if algorithm:
                 _run_algorithm(algorithm, session, facts)
             else:
@@ -77,7 +77,7 @@ async def _ask_the_model(
     session: GimmickSession, facts: Sequence[ShownFact], outer: Episode
 ) -> None:
     episode = Episode(session, GimmickCaller(outer.caller, session), outer.settings)
-    episode.conversation.history = prompts.specialist_opening(session.view, facts)
+    episode.conversation.history = prompts.specialist_opening(session.view, facts, outer.settings)
     await _model_loop().ainvoke({}, context=episode)
 
 

@@ -82,8 +82,6 @@ class State(TypedDict, total=False):
     hand_off: str | None
     """The gimmick at which the plan has paused."""
     cursor: Cursor | None
-    briefs: dict[str, str]
-    """By gimmick, what its specialist is told besides what memory holds."""
     stop_reason: str | None
     episode: str
     """Which episode's world this state goes with."""

@@ -29,6 +29,7 @@ class Exit(IntEnum):
     NEGATIVE = 1
     BAD_INPUT = 2
     MODEL_FAILED = 3
+    CUT_SHORT = 4
     INTERRUPTED = 130
 
 

@@ -231,6 +231,8 @@ class Outcome:
     """For a player who can see them. The text holds each in words."""
     ending: str = ""
     """The name of the ending reached. No player is shown it."""
+    understood: bool = True
+    """False if the game could not read what the player typed."""
 
     @property
     def changed(self) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from math import comb, sqrt
 from typing import Literal, NamedTuple
 
@@ -10,7 +11,9 @@ from planner_exec.agent.results.run import Run
 from planner_exec.core.environment import Action
 from planner_exec.core.notation import written
 from planner_exec.core.usage import Usage
-from planner_exec.worlds.escape.checking import Verdict
+from planner_exec.trace.events import Start
+from planner_exec.worlds.checking import Verdict
+from planner_exec.worlds.escape.checking import Verdict as StageVerdict
 from planner_exec.worlds.escape.stage import Hint, Stage
 
 Severity = Literal["high", "medium", "low"]
@@ -67,6 +70,8 @@ class Encounter:
     """How many of the designer's own hints it was given here."""
     player: str = ""
     """The same for like players, in any playtest."""
+    misread: bool = False
+    """It gave a wrong answer that it had worked out from a text."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +115,8 @@ class SharedMistake:
     answered: bool = False
     """The stage has a reaction of its own for it."""
     is_an_answer: bool = False
-    """To a lock or a gimmick."""
+    """To a lock, a dial or a gimmick."""
+    is_fatal: bool = False
 
 
 @dataclass(frozen=True)
@@ -162,11 +168,12 @@ class Analysis:
     name: str = ""
     language: str = "en"
     unjudged: tuple[Unjudged, ...] = ()
+    not_understood: tuple[Exhibit, ...] = ()
 
     @property
     def stage(self) -> Stage | None:
         """None for any other world."""
-        return self.verdict.stage if isinstance(self.verdict, Verdict) else None
+        return self.verdict.stage if isinstance(self.verdict, StageVerdict) else None
 
 
 @dataclass(frozen=True)
@@ -197,11 +204,14 @@ class Finding:
     carried_over: bool = False
     accepted: bool = False
     """The designer's file of accepted findings lists it."""
+    about: str = ""
+    """What tells it from others of its kind, where no action does."""
 
     @property
     def id(self) -> str:
         """By which a file of accepted findings names it."""
-        return f"{self.kind}: {written(self.action)}" if self.action else self.kind
+        about = written(self.action) if self.action else self.about
+        return f"{self.kind}: {about}" if about else self.kind
 
     @property
     def is_open(self) -> bool:
@@ -300,6 +310,15 @@ class Results:
     @property
     def complete(self) -> bool:
         return not self.shortfalls and (self.after is None or self.after.complete)
+
+
+def player_of(start: Start) -> str:
+    """People are all alike. Models are alike as the same persona, under the same limits."""
+    if not (persona := start.settings.get("persona")):
+        return start.model
+    limits = ("instructions", "memory_tokens", "plan_depth", "objective")
+    described = repr([start.settings.get(name) for name in limits]).encode()
+    return f"{start.model} {persona} {blake2b(described, digest_size=3).hexdigest()}"
 
 
 def is_cut_short(run: Run) -> bool:

@@ -12,7 +12,7 @@ from planner_exec.core.environment import Action, Environment, Outcome
 from planner_exec.core.errors import InputError
 from planner_exec.core.notation import CHANGES, observation
 from planner_exec.files.decoding import decode
-from planner_exec.trace.events import Start, Step
+from planner_exec.trace.events import Assist, Start, Step
 from planner_exec.trace.reading import read_trace
 from planner_exec.worlds.escape.engine import EscapeGame
 
@@ -27,6 +27,8 @@ class Recording:
     """What the actions did at the time, where a trace says."""
     scenes: Sequence[str] = ()
     """Where each action is done, in a key log, which leaves the moves out."""
+    is_a_playtests: bool = False
+    """Its player may have been let past gimmicks."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ def replay(world: Environment, recording: Recording) -> Replay:
     played, unreachable = 0, None
     # A list of actions may come from `check`. A trace holds only what its player could do.
     step = world.step
-    if isinstance(world, EscapeGame) and not recording.outcomes:
+    if isinstance(world, EscapeGame) and (recording.is_a_playtests or not recording.outcomes):
         step = world.step_as_designer
     with closing(world):
         world.reset(recording.seed)
@@ -139,7 +141,11 @@ def read_recording(path: Path) -> Recording:
         start, *events = read_trace(path)
         assert isinstance(start, Start)
         steps = [event for event in events if isinstance(event, Step)]
-        return Recording([s.action for s in steps], start.seed, [s.outcome for s in steps])
+        actions, outcomes = [s.action for s in steps], [s.outcome for s in steps]
+        was_helped = any(isinstance(e, Assist) for e in events) or any(
+            s.specialist == "lead-in" for s in steps
+        )
+        return Recording(actions, start.seed, outcomes, is_a_playtests=was_helped)
     text = decode(data, str(path))
     try:
         entries = json.loads(text)

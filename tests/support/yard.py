@@ -7,6 +7,9 @@ from planner_exec.agent.results.run import Run
 from planner_exec.core.messages import Message
 from planner_exec.core.usage import Usage
 from planner_exec.playtesting.analysis import analyse
+from planner_exec.playtesting.analysis.findings import findings as find
+from planner_exec.playtesting.analysis.stage_puzzles import StagePuzzles
+from planner_exec.playtesting.results import Critique, Judgement
 from planner_exec.trace.events import Assist, End, Request, Start, Step
 from planner_exec.worlds.escape.checking import check
 from planner_exec.worlds.escape.engine import EscapeGame
@@ -60,4 +63,9 @@ def run_of(world, *turns, model="model", prompt=None, end="gave_up"):
 
 
 def analysed(world, *runs, blind=(), hints=()):
-    return analyse(check(world), runs, blind, hints)
+    critique = Critique("critic", Usage(), tuple(Judgement(hint, "") for hint in hints))
+    return analyse(StagePuzzles(check(world)), runs, blind, critique)
+
+
+def findings(analysis):
+    return find(analysis, StagePuzzles(analysis.verdict))

@@ -33,7 +33,7 @@ def opening(episode: Episode) -> State:
 
 def cleared(episode: Episode) -> State:
     plan: State = {"plan": "", "outcomes": [], "hand_off": None, "cursor": None}
-    return plan | {"briefs": {}, "episode": episode.id}
+    return plan | {"episode": episode.id}
 
 
 async def _remembered(state: State, episode: Episode) -> State:

@@ -44,6 +44,11 @@ class Execution:
     def cursor(self) -> Cursor:
         return {"names": self._names, "finished": self._finished, "option": self._option}
 
+    @property
+    def attribution(self) -> Attribution:
+        """Of the next step."""
+        return self._attribution(self._pending[0][1], self._call)
+
     def advance(self) -> None:
         """Run until the plan ends or reaches a hand-off."""
         try:

@@ -169,9 +169,7 @@ class StepParser:
         return True
 
     def _add_line(self, label: int | None, source: str, steps: list[list[Call]]) -> None:
-        comment = _COMMENT.search(plain(source))
-        clue = int(comment[1]) if comment and comment[1] else None
-        reason = excerpt(source[comment.end() :], 200) if comment else ""
+        reason, clue = reason_in(source)
         label = self._last_label + 1 if label is None else label
         # Steps that share a line share its label, which then names the last of them.
         for options in steps:
@@ -225,3 +223,10 @@ def _labelled(line: str) -> tuple[int | None, str]:
     """ReWOO's `#E2 =` may follow prose or a list number, and then it is the label that counts."""
     match = _REWOO_LABEL.search(plain(line)) or _NUMBER.match(plain(line))
     return (int(match[1]), line[match.end() :]) if match else (None, line)
+
+
+def reason_in(line: str) -> tuple[str, int | None]:
+    """The comment that follows a call, and the step that it cites."""
+    if not (comment := _COMMENT.search(plain(line))):
+        return "", None
+    return excerpt(line[comment.end() :], 200), int(comment[1]) if comment[1] else None

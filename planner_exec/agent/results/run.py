@@ -37,7 +37,7 @@ class Run:
         self.trace: Any = trace
         """Its path, or None if it was kept off the disk."""
         self._hold(events)
-        self._start = start = self._all(Start)[0]
+        self.start = start = self._all(Start)[0]
         self.stage = start.stage
         self.strategy = start.strategy
         self.model = start.model
@@ -105,7 +105,7 @@ class Run:
     @cached_property
     def shadow(self) -> Usage | None:
         """For a planner run, the same actions in the same batches under full history."""
-        if self.strategy != "planner" or (view := self._start.view).lone_gimmick:
+        if self.strategy != "planner" or (view := self.start.view).lone_gimmick:
             return None
         turns = shadow_turns(view, self.steps, self._pictures_sent)
         return priced(turns, pricing_for(self.model, self._prices, self._listing), cache=True)
@@ -193,9 +193,9 @@ class Run:
 
     @property
     def _listing(self) -> Listing | None:
-        recorded = self._start.settings.get("listing")
+        recorded = self.start.settings.get("listing")
         return Listing(**recorded) if recorded else None
 
     @property
     def _prices(self) -> dict[str, Price]:
-        return {name: Price(**r) for name, r in self._start.settings.get("prices", {}).items()}
+        return {name: Price(**r) for name, r in self.start.settings.get("prices", {}).items()}

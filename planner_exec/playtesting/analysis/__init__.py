@@ -1,62 +1,108 @@
-"""What the traces of a playtest say about a stage. No model is asked."""
+"""What the traces of a playtest say about a game. No model is asked."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from statistics import fmean, median
 
 from planner_exec.agent.results.run import Run
 from planner_exec.core.environment import Action
-from planner_exec.playtesting.analysis.clues import bare, first_reading
-from planner_exec.playtesting.analysis.encounters import STALL, encounters
+from planner_exec.playtesting.analysis.clues import bare, cited_clues, first_reading
+from planner_exec.playtesting.analysis.encounters import STALL, Clues, encounters
 from planner_exec.playtesting.analysis.mistakes import shared_mistakes
-from planner_exec.playtesting.analysis.playthrough import Playthrough, can_read
+from planner_exec.playtesting.analysis.playthrough import Attempt, Playthrough, can_read, subject
 from planner_exec.playtesting.analysis.puzzles import Puzzles
-from planner_exec.playtesting.results import Analysis, Encounter, PuzzleRecord, Unread
+from planner_exec.playtesting.results import (
+    Analysis,
+    Critique,
+    Encounter,
+    Exhibit,
+    PuzzleRecord,
+    Unread,
+)
 from planner_exec.trace.events import Fault, Unparsed
-from planner_exec.worlds.escape.checking import Verdict
 from planner_exec.worlds.escape.stage import Hint
 
 _GUESS_DIFFICULTY = 0.5
+_MOST_SHOWN = 5  # of one run's wasted attempts at one puzzle
+
+Readers = Mapping[int, Playthrough]
+"""By their position among all runs."""
 
 
 def analyse(
-    verdict: Verdict,
+    puzzles: Puzzles,
     runs: Sequence[Run],
-    blind_runs: Sequence[Run],
-    extra_hints: Iterable[Hint] = (),
+    blind_runs: Sequence[Run] = (),
+    critique: Critique | None = None,
+    *,
+    focus: Sequence[Action] | None = None,
+    void: Mapping[int, Collection[Action]] | None = None,
 ) -> Analysis:
-    """`extra_hints`, such as a critic proposes, count like those of the stage's notes."""
-    puzzles = Puzzles(verdict.stage, extra_hints)
-    plays = [Playthrough(run, puzzles) for run in runs]
-    controls = [Playthrough(run, puzzles) for run in blind_runs]
+    """`void` gives, by a run's position, the puzzles of which it is no evidence."""
+    plays, controls = puzzles.follow(runs), puzzles.follow(blind_runs)
+    for position, changed in (void or {}).items():
+        plays[position].forget(changed)
     readers = {position: play for position, play in enumerate(plays) if can_read(play.run)}
-    met = [encounters(position, play, puzzles) for position, play in enumerate(plays)]
-    records = []
-    for action in _in_order_of_play(puzzles, verdict):
-        all_met = tuple(of_run[action] for of_run in met)
-        blind = _blind_wasted(action, controls)
-        difficulty = _difficulty([e for e in all_met if e.run in readers or not readers], blind)
-        hints = tuple(puzzles.hints.get(action, ()))
-        records.append(PuzzleRecord(action, hints, all_met, blind, difficulty))
+    known = _known_clues(puzzles, critique)
+    clueless = critique.clueless if critique else ()
+    cited = {
+        puzzle: [] if known[puzzle] or puzzle in clueless else cited_clues(puzzle, readers.values())
+        for puzzle in puzzles.actions
+    }
+    clues = {puzzle: known[puzzle] or cited[puzzle] for puzzle in puzzles.actions}
+    met = [encounters(position, play, puzzles, clues) for position, play in enumerate(plays)]
+
+    def record(puzzle: Action) -> PuzzleRecord:
+        all_met = tuple(of_run[puzzle] for of_run in met)
+        blind = _blind_wasted(puzzle, controls)
+        hints = tuple(_with_its_text(hint, plays, puzzles) for hint in clues[puzzle])
+        return PuzzleRecord(
+            puzzle,
+            hints,
+            all_met,
+            blind,
+            _difficulty([e for e in all_met if e.run in readers or not readers], blind),
+            cited=hints if cited[puzzle] else (),
+            settings=(*puzzles.settings(puzzle),),
+        )
+
+    mistakes = shared_mistakes(readers)
+    is_whole = bool(plays) and focus is None
     return Analysis(
-        verdict,
+        puzzles.verdict,
         runs,
         blind_runs,
-        puzzles=tuple(records),
-        shared_mistakes=shared_mistakes(readers),
-        unread=tuple(_unread([*readers.values()] or plays, puzzles)) if plays else (),
-        skipped_clues=_skipped_clues(readers, puzzles),
+        puzzles=tuple(map(record, puzzles.actions)),
+        shared_mistakes=mistakes,
+        unread=tuple(_unread([*readers.values()] or plays, puzzles, known)) if is_whole else (),
+        skipped_clues=_skipped_clues(readers, puzzles, known) if is_whole else {},
         agent_faults=_agent_faults(plays),
         judges_hints=bool(readers),
-        name=verdict.stage.name,
-        language=verdict.stage.spoken_language,
+        exhibits=_exhibits(readers, [mistake.action for mistake in mistakes]),
+        focus=None if focus is None else (*focus,),
+        name=puzzles.name,
+        language=puzzles.language,
+        unjudged=puzzles.unjudged,
+        not_understood=tuple(
+            _exhibit(position, play, attempt)
+            for position, play in readers.items()
+            for attempt in {a.action: a for a in play.not_understood}.values()
+        ),
     )
 
 
-def _in_order_of_play(puzzles: Puzzles, verdict: Verdict) -> list[Action]:
-    route = [*map(puzzles.noted, verdict.stage.notes.route)] or verdict.solution
-    order = {puzzles.canonical(action): place for place, action in enumerate(route)}
-    return sorted(puzzles.actions, key=lambda action: order.get(action, len(route)))
+def _known_clues(puzzles: Puzzles, critique: Critique | None) -> Clues:
+    """The designer's word comes before the critic's."""
+    judged: dict[Action, list[Hint]] = defaultdict(list)
+    for judgement in critique.judgements if critique else ():
+        judged[puzzles.noted(judgement.hint.step)].append(judgement.hint)
+    return {puzzle: puzzles.hints.get(puzzle) or judged[puzzle] for puzzle in puzzles.actions}
+
+
+def _with_its_text(hint: Hint, plays: Sequence[Playthrough], puzzles: Puzzles) -> Hint:
+    readings = () if hint.quote else (first_reading(hint, play, puzzles) for play in plays)
+    reading = next(filter(None, readings), None)
+    return hint.model_copy(update={"quote": reading.step.outcome.text}) if reading else hint
 
 
 def _blind_wasted(action: Action, controls: Sequence[Playthrough]) -> float | None:
@@ -79,33 +125,60 @@ def _difficulty(met: Sequence[Encounter], blind: float | None) -> float | None:
     return fmean(scores) if scores else None
 
 
-def _unread(plays: Sequence[Playthrough], puzzles: Puzzles) -> Iterator[Unread]:
+def _exhibits(readers: Readers, mistakes: Iterable[Action]) -> dict[Action, tuple[Exhibit, ...]]:
+    found: dict[Action, list[Exhibit]] = defaultdict(list)
+    for position, play in readers.items():
+        for puzzle, struggle in play.struggles.items():
+            shown = [*struggle.wasted.values()][:_MOST_SHOWN]
+            shown += [struggle.solved_by] if struggle.solved_by else []
+            found[puzzle] += (_exhibit(position, play, attempt) for attempt in shown)
+    for mistake in mistakes:
+        made = ((n, play) for n, play in readers.items() if mistake in play.mistakes)
+        found[mistake] = [_exhibit(n, play, play.mistakes[mistake][0]) for n, play in made]
+    return {action: (*exhibits,) for action, exhibits in found.items()}
+
+
+def _exhibit(position: int, play: Playthrough, attempt: Attempt) -> Exhibit:
+    step, clue = attempt.step, play.cited(attempt)
+    return Exhibit(
+        position,
+        step.number,
+        play.run.persona or play.run.model,
+        attempt.action,
+        step.outcome.text,
+        step.reason,
+        clue.action if clue else None,
+        clue.step.outcome.text if clue else "",
+    )
+
+
+def _unread(plays: Sequence[Playthrough], puzzles: Puzzles, clues: Clues) -> Iterator[Unread]:
     read: dict[str, set[str]] = defaultdict(set)
     for play in plays:
         for name, attempts in play.replies.items():
             read[name].update(attempt.step.outcome.text for attempt in attempts)
     quotes: dict[Action, list[str]] = defaultdict(list)
-    for source, hint in _sources(puzzles):
+    for source, hint in _sources(puzzles, clues):
         quotes[source].append(bare(hint.quote))
-    for source, text in puzzles.texts():
-        if text and not any(text in reply for reply in read[source.args[-1]]):
+    for source, text in dict.fromkeys(puzzles.texts()):
+        if text and not any(text in reply for reply in read[subject(source)]):
             is_clue = any(quote in bare(text) or bare(text) in quote for quote in quotes[source])
             yield Unread(source, text, is_clue)
 
 
 def _skipped_clues(
-    readers: Mapping[int, Playthrough], puzzles: Puzzles
+    readers: Readers, puzzles: Puzzles, clues: Clues
 ) -> dict[Action, tuple[int, ...]]:
     skipped: dict[Action, set[int]] = defaultdict(set)
-    for source, hint in _sources(puzzles):
+    for source, hint in _sources(puzzles, clues):
         for position, play in readers.items():
             if play.run.won and not first_reading(hint, play, puzzles):
                 skipped[source].add(position)
     return {source: tuple(sorted(positions)) for source, positions in skipped.items()}
 
 
-def _sources(puzzles: Puzzles) -> list[tuple[Action, Hint]]:
-    return [(puzzles.noted(h.source), h) for hints in puzzles.hints.values() for h in hints]
+def _sources(puzzles: Puzzles, clues: Clues) -> list[tuple[Action, Hint]]:
+    return [(puzzles.noted(hint.source), hint) for hints in clues.values() for hint in hints]
 
 
 def _agent_faults(plays: Sequence[Playthrough]) -> dict[str, int]:

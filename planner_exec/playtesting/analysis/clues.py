@@ -1,11 +1,13 @@
-"""Whether a player had read a hint, and whether it was still before their eyes."""
+"""Which text is a puzzle's clue, whether a player had read it, and whether it was still in view."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from planner_exec.core.environment import Action
 from planner_exec.core.text import name_key, sentences
-from planner_exec.playtesting.analysis.playthrough import Attempt, Playthrough
+from planner_exec.playtesting.analysis.playthrough import Attempt, Playthrough, subject
 from planner_exec.playtesting.analysis.puzzles import Puzzles
 from planner_exec.playtesting.results import Cause
 from planner_exec.worlds.escape.stage import Hint
@@ -19,9 +21,23 @@ def bare(text: str) -> str:
     return _MARKS_AND_SPACES.sub("", name_key(text))
 
 
+def cited_clues(puzzle: Action, readers: Iterable[Playthrough]) -> list[Hint]:
+    """The text that most of those who solved it unaided relied on, if any did."""
+    sources: Counter[Action] = Counter()
+    for play in readers:
+        struggle = play.struggles.get(puzzle)
+        solution = struggle and not struggle.offered_after and struggle.solved_by
+        if solution and (clue := play.cited(solution)):
+            sources[clue.action] += 1
+    return [
+        Hint.model_construct(step=(*puzzle.as_list(),), source=(*source.as_list(),), quote="")
+        for source, _ in sources.most_common(1)
+    ]
+
+
 def first_reading(hint: Hint, play: Playthrough, puzzles: Puzzles) -> Attempt | None:
     source = puzzles.noted(hint.source)
-    for attempt in play.replies.get(source.args[-1], ()):
+    for attempt in play.replies.get(subject(source), ()):
         outcome = attempt.step.outcome
         # An object's description also opens its other replies, so a quotation is sought in all.
         if hint.quote and bare(hint.quote) in bare(outcome.text):

@@ -1,211 +1,254 @@
 """What the designer should change, the worst first."""
 
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import get_args
 
 from planner_exec.core.environment import Action
-from planner_exec.core.notation import written
 from planner_exec.playtesting.analysis.encounters import TRIAL
-from planner_exec.playtesting.analysis.finding_texts import TEXTS
+from planner_exec.playtesting.analysis.finding_texts import Writer
 from planner_exec.playtesting.analysis.playthrough import can_read
+from planner_exec.playtesting.analysis.proved import proved
 from planner_exec.playtesting.analysis.puzzles import Puzzles
 from planner_exec.playtesting.results import (
     Analysis,
     Cause,
     Encounter,
+    Exhibit,
     Finding,
     PuzzleRecord,
     Severity,
+    Share,
     SharedMistake,
+    player_of,
 )
 
-# Within one severity: what is proved before what is observed, and a cause before its effects.
-_KINDS = (
-    *("unsolvable", "softlock", "shortcut", "gimmick", "dangling", "duplicate"),
-    *("misleading-hint", "weak-hint", "stall", "missed-clue", "forgotten-clue"),
-    *("missing-reaction", "unreachable", "skipped-clue", "unread-text", "notes", "cut-short"),
-)
-_STALL_KINDS: dict[Cause, str] = {
-    "no hint": "weak-hint",
+STALL_KINDS: dict[Cause, str] = {
     "not acted on": "weak-hint",
+    "no hint": "weak-hint",
+    "unknown": "stall",
     "never seen": "missed-clue",
     "forgotten": "forgotten-clue",
-    "unknown": "stall",
 }
+# Within one severity, these come before what play shows.
+_PROVED = ("unsolvable", "run-time-error", "loose-end", "softlock", "shortcut", "ending", "gimmick")
 _MOST_QUOTED = 3
 _MOST_MISSING_REACTIONS = 5
+_WORST_HARM = 6
+
+Weighed = tuple[float, Finding]
 
 
-def findings(analysis: Analysis) -> list[Finding]:
-    def rank(weighed: tuple[float, Finding]) -> tuple[int, int, float]:
-        weight, finding = weighed
-        kind = _KINDS.index(finding.kind) if finding.kind in _KINDS else len(_KINDS)
-        return get_args(Severity).index(finding.severity), kind, -weight
+def findings(
+    analysis: Analysis, puzzles: Puzzles, clueless: Sequence[Action] = ()
+) -> list[Finding]:
+    """`clueless` are the puzzles that the critic finds no hint for."""
+    write = Writer(analysis.name, analysis.language)
+    played = sorted(_Play(analysis, puzzles, write, clueless), key=lambda weighed: -weighed[0])
+    return ranked([*(finding for _, finding in played), *proved(puzzles, write)])
 
-    return [finding for _, finding in sorted(_Findings(analysis), key=rank)]
+
+def ranked(found: Iterable[Finding]) -> list[Finding]:
+    """Equals keep their order."""
+
+    def rank(finding: Finding) -> tuple[bool, int, int]:
+        kind = _PROVED.index(finding.kind) if finding.kind in _PROVED else len(_PROVED)
+        return not finding.is_open, get_args(Severity).index(finding.severity), kind
+
+    return sorted(found, key=rank)
 
 
-class _Findings:
-    """Each finding comes with a weight, which orders those of one kind and severity."""
+class _Play:
+    """Each finding is weighed by the harm that it did, and a cause outweighs its effects."""
 
-    def __init__(self, analysis: Analysis) -> None:
-        self._analysis = analysis
-        self._texts = TEXTS[analysis.stage.spoken_language]
-        self._puzzles = Puzzles(analysis.stage)
+    def __init__(
+        self, analysis: Analysis, puzzles: Puzzles, write: Writer, clueless: Sequence[Action]
+    ) -> None:
+        self._analysis, self._puzzles, self._write = analysis, puzzles, write
+        self._clueless = clueless
         self._records = {record.action: record for record in analysis.puzzles}
-        self._readers = {n for n, run in enumerate(analysis.runs) if can_read(run)}
-        route = map(self._puzzles.noted, analysis.stage.notes.route)
-        self._needed = {*route, *map(self._puzzles.canonical, analysis.verdict.solution)}
+        self._readers = {n: run for n, run in enumerate(analysis.runs) if can_read(run)}
 
-    def __iter__(self) -> Iterator[tuple[float, Finding]]:
+    def __iter__(self) -> Iterator[Weighed]:
         analysis = self._analysis
-        yield from ((0, finding) for finding in self._proved())
         if not analysis.judges_hints:
             if analysis.runs:
-                yield 0, self._finding("hints-not-judged", "low", None, ())
+                yield 0, self._write.finding("hints-not-judged", "low", None, ())
             return
         for record in analysis.puzzles:
-            # Nobody needs a hint towards a trap or a dead end.
-            if record.hints or record.action in self._needed:
-                yield from self._stalls(record)
-        unanswered = [m for m in analysis.shared_mistakes if not (m.relied_on or m.answered)]
-        for mistake in unanswered[:_MOST_MISSING_REACTIONS]:
-            yield len(mistake.runs), self._missing_reaction(mistake)
-        yield from (
-            (len(m.misled), self._misleading(m)) for m in analysis.shared_mistakes if m.relied_on
-        )
+            if record.hints or self._puzzles.is_needed(record.action):
+                yield from self._stall(record)
+        unanswered = []
+        for mistake in analysis.shared_mistakes:
+            if mistake.relied_on:
+                yield self._misleading(mistake)
+            elif mistake.is_an_answer or mistake.is_fatal:
+                yield (
+                    0,
+                    self._shared(
+                        "wrong-answer" if mistake.is_an_answer else "fatal-step", "low", mistake
+                    ),
+                )
+            elif not mistake.answered:
+                unanswered.append(mistake)
+        yield from self._missing_reactions(unanswered)
+        yield from self._not_understood()
         yield from self._unread()
 
-    def _proved(self) -> Iterator[Finding]:
-        verdict = self._analysis.verdict
-        for softlock in verdict.softlocks:
-            path = self._say("path", path=" → ".join(map(written, softlock.path)))
-            yield self._finding("softlock", "high", softlock.path[-1], [path])
-        for problem in verdict.problems:
-            if problem.kind == "shortcut":
-                path = self._say("path", path=" → ".join(map(written, verdict.solution)))
-                place = self._leak()
-                evidence = [path, problem.message]
-                yield self._finding("shortcut", "high", place, evidence, n=len(verdict.solution))
-            elif problem.kind != "softlock":
-                severity: Severity = "high" if problem.severity == "error" else "low"
-                text = problem.kind if problem.kind in self._texts.findings else "problem"
-                yield self._finding(problem.kind, severity, None, [problem.message], text)
-
-    def _leak(self) -> Action | None:
-        """Where the shortest win leaves the intended route, or else where it rejoins it."""
-        route = [*map(self._puzzles.noted, self._analysis.stage.notes.route)]
-        taken = [*map(self._puzzles.canonical, self._analysis.verdict.solution)]
-        strays = (action for action in taken if route and action not in route)
-        rejoins = (b for a, b in pairwise(route) if a not in taken and b in taken)
-        return next(strays, None) or next(rejoins, None)
-
-    def _stalls(self, record: PuzzleRecord) -> Iterator[tuple[float, Finding]]:
+    def _stall(self, record: PuzzleRecord) -> Iterator[Weighed]:
         met = [e for e in record.encounters if e.run in self._readers and e.how != "not reached"]
-        for cause, kind in _STALL_KINDS.items():
-            if stalled := [e for e in met if e.stall == cause]:
-                severity = _stall_severity(cause, stalled, len(met))
-                evidence = self._stall_evidence(record, met)
-                counts = {"n": len(stalled), "of": len(met)}
-                finding = self._finding(kind, severity, record.action, evidence, cause, **counts)
-                yield len(stalled) + (record.difficulty or 0), finding
+        if not (stalled := [e for e in met if e.stall]):
+            return
+        causes = Counter(encounter.stall for encounter in stalled)
+        cause = max(STALL_KINDS, key=lambda cause: causes[cause])
+        text = "clueless" if cause == "no hint" and record.action in self._clueless else cause
+        share = Share(len(stalled), len(met))
+        finding = self._write.finding(
+            STALL_KINDS[cause],
+            _stall_severity(cause, stalled, len(met)),
+            record.action,
+            self._stall_evidence(record, met),
+            text,
+            n=causes[cause],
+            of=share.of,
+        )
+        yield (
+            _harm(stalled),
+            replace(
+                finding,
+                puzzles=(record.action,),
+                share=share,
+                players=tuple(encounter.player for encounter in stalled),
+                exhibits=self._analysis.exhibits.get(record.action, ()),
+            ),
+        )
 
     def _stall_evidence(self, record: PuzzleRecord, met: list[Encounter]) -> Iterator[str]:
+        say = self._write.evidence
         for how in ("guessed", "assisted", "unsolved", "reasoned"):
             if count := sum(encounter.how == how for encounter in met):
-                yield self._say(how, n=count, of=len(met))
-        yield self._say("wasted", n=sum(encounter.wasted for encounter in met), of=len(met))
+                yield say(how, n=count, of=len(met))
+        if count := sum(encounter.tiers > 0 for encounter in met):
+            yield say("tiers", n=count, of=len(met))
+        yield say("wasted", n=sum(encounter.wasted for encounter in met), of=len(met))
         if record.blind_wasted is not None:
-            yield self._say("blind", n=f"{record.blind_wasted:g}")
+            yield say("blind", n=f"{record.blind_wasted:g}")
         unread = {text.source for text in self._analysis.unread if text.is_clue}
         for hint in record.hints:
             source = self._puzzles.noted(hint.source)
-            phrase = "hint" if hint in self._analysis.stage.notes.hints else "proposed hint"
-            yield self._say(phrase, source=written(source), text=hint.quote or "…")
+            whose = "hint" if self._puzzles.hints.get(record.action) else "proposed hint"
+            phrase = "cited hint" if hint in record.cited else whose
+            yield say(phrase, source=source, text=hint.quote or "…")
             if source in unread:
-                yield self._say("never read", source=written(source), of=len(self._readers))
+                yield say("never read", source=source, of=len(self._readers))
+        exhibits = self._analysis.exhibits.get(record.action, ())
+        tried = {e.action: e for e in reversed(exhibits) if e.action != record.action and e.reason}
+        for exhibit in [*reversed(tried.values())][:_MOST_QUOTED]:
+            yield say("tried", action=exhibit.action, text=exhibit.reason)
 
-    def _misleading(self, mistake: SharedMistake) -> Finding:
+    def _misleading(self, mistake: SharedMistake) -> Weighed:
         assert mistake.relied_on
-        source = written(mistake.relied_on)
-        evidence = [self._say("cited", source=source, text=mistake.clue_text)]
-        evidence += self._reasons(mistake)
-        evidence += (self._say("instead", action=written(aim)) for aim in mistake.aimed_at)
-        counts = {"n": len(mistake.misled), "of": len(self._readers)}
-        severity = self._misleading_severity(mistake)
-        return self._finding(
-            "misleading-hint", severity, mistake.action, evidence, source=source, **counts
-        )
+        say, source = self._write.evidence, mistake.relied_on
+        evidence = [say("cited", source=source, text=mistake.clue_text), *self._reasons(mistake)]
+        evidence += (say("instead", action=self._puzzles.step_for(aim)) for aim in mistake.aimed_at)
+        severity, held_up = self._misleading_severity(mistake)
+        kind = "ambiguous-code" if mistake.is_an_answer else "misleading-hint"
+        finding = self._shared(kind, severity, mistake, mistake.misled, evidence, source=source)
+        worst = max((_harm(stalled) for stalled in held_up), default=0)
+        is_the_cause = mistake.explicitness or mistake.is_an_answer or mistake.is_fatal
+        return worst + (1 if is_the_cause else -1) + len(mistake.misled) / 100, finding
 
-    def _misleading_severity(self, mistake: SharedMistake) -> Severity:
+    def _misleading_severity(
+        self, mistake: SharedMistake
+    ) -> tuple[Severity, list[list[Encounter]]]:
+        """With the stalls, puzzle by puzzle, that it is blamed for."""
         meanwhile = self._stalled(mistake.misled, mistake.during)
+        aimed = self._stalled(mistake.misled, mistake.aimed_at)
+        if not _most(len(mistake.misled), len(self._readers)):
+            return "low", []
+        if mistake.is_fatal:
+            return "high", aimed
+        if mistake.is_an_answer:  # one who has yet to find the clue has not misread it
+            early = all(e.stall == "never seen" for stalled in aimed for e in stalled)
+            return ("medium" if early else "high"), aimed
         # With no hint to go by, players read meaning into any text. The lack is then the flaw.
-        groping = not mistake.explicitness and any(e.stall == "no hint" for e in meanwhile)
-        if groping or not _most(len(mistake.misled), len(self._readers)):
-            return "low"
-        held_up = (
-            meanwhile if mistake.explicitness else self._stalled(mistake.misled, mistake.aimed_at)
-        )
-        if _most(len({encounter.run for encounter in held_up}), len(mistake.misled)):
-            return "high"
+        groping = any(e.stall == "no hint" for stalled in meanwhile for e in stalled)
+        if groping and not mistake.explicitness:
+            return "low", []
+        held_up = meanwhile if mistake.explicitness else aimed
+        if _most(len({e.run for stalled in held_up for e in stalled}), len(mistake.misled)):
+            return "high", aimed or held_up
         if mistake.answered:
-            return "low"  # the designer foresaw it, and it held nobody up
-        return "high" if mistake.explicitness == 1 else "medium"
+            return "low", []  # the designer foresaw it, and it held nobody up
+        return ("high" if mistake.explicitness == 1 else "medium"), aimed
 
-    def _stalled(self, runs: Iterable[int], puzzles: Iterable[Action]) -> list[Encounter]:
-        records = [self._records[puzzle] for puzzle in puzzles if puzzle in self._needed]
-        met = (record.encounters[run] for run in runs for record in records)
-        return [encounter for encounter in met if encounter.stall]
+    def _stalled(self, runs: Sequence[int], puzzles: Iterable[Action]) -> list[list[Encounter]]:
+        records = (self._records[puzzle] for puzzle in puzzles if self._puzzles.is_needed(puzzle))
+        stalls = ([e for e in r.encounters if e.stall and e.run in runs] for r in records)
+        return [*filter(None, stalls)]
 
-    def _missing_reaction(self, mistake: SharedMistake) -> Finding:
-        # Players who are stuck try everything, and then they share attempts by chance.
-        flailing = self._stalled(mistake.runs, mistake.during)
-        count, readers = len(mistake.runs), len(self._readers)
-        severity: Severity = "medium" if _most(count, readers) and not flailing else "low"
-        reasons = self._reasons(mistake)
-        return self._finding(
-            "missing-reaction", severity, mistake.action, reasons, n=count, of=readers
-        )
+    def _missing_reactions(self, mistakes: Sequence[SharedMistake]) -> Iterator[Weighed]:
+        for mistake in mistakes[:_MOST_MISSING_REACTIONS]:
+            # Players who are stuck try everything, and then they share attempts by chance.
+            flailing = self._stalled(mistake.runs, mistake.during)
+            is_common = _most(len(mistake.runs), len(self._readers)) and not flailing
+            yield 0, self._shared("missing-reaction", "medium" if is_common else "low", mistake)
+        if rest := mistakes[_MOST_MISSING_REACTIONS:]:
+            readers, say = len(self._readers), self._write.evidence
+            listed = (say("tried in", action=m.action, n=len(m.runs), of=readers) for m in rest)
+            counts = {"n": len(rest), "most": _MOST_MISSING_REACTIONS}
+            yield 0, self._write.finding("more-mistakes", "low", None, listed, **counts)
 
-    def _unread(self) -> Iterator[tuple[float, Finding]]:
-        analysis = self._analysis
-        wins = sum(analysis.runs[position].won for position in self._readers)
-        for source, runs in analysis.skipped_clues.items():
-            hints = (hint for record in analysis.puzzles for hint in record.hints)
-            quotes = [h.quote for h in hints if h.quote and self._puzzles.noted(h.source) == source]
-            evidence = (self._say("hint", source=written(source), text=quote) for quote in quotes)
-            yield (
-                len(runs),
-                self._finding("skipped-clue", "low", source, evidence, n=len(runs), of=wins),
-            )
-        # Unless somebody won, text is unread because the runs stopped short of it.
-        if wins and analysis.unread:
-            texts = (f"{written(unread.source)}: {unread.text}" for unread in analysis.unread)
-            counts = {"n": len(analysis.unread), "of": len(self._readers)}
-            yield 0, self._finding("unread-text", "low", None, texts, **counts)
-
-    def _reasons(self, mistake: SharedMistake) -> list[str]:
-        return [self._say("reason", text=reason) for reason in mistake.reasons[:_MOST_QUOTED]]
-
-    def _say(self, phrase: str, **values: object) -> str:
-        return self._texts.evidence[phrase].format(**self._texts.counted(values))
-
-    def _finding(
+    def _shared(
         self,
         kind: str,
         severity: Severity,
-        action: Action | None,
-        evidence: Iterable[str],
-        text: str = "",
-        /,
+        mistake: SharedMistake,
+        runs: Sequence[int] = (),
+        evidence: Sequence[str] = (),
         **values: object,
     ) -> Finding:
-        name = written(action) if action else self._analysis.stage.name
-        values = self._texts.counted({"action": name, **values})
-        message, fix = (part.format(**values) for part in self._texts.findings[text or kind])
-        place = str(values.get("source", name))
-        return Finding(kind, severity, message, place, tuple(evidence), fix, action)
+        runs, evidence = runs or mistake.runs, evidence or self._reasons(mistake)
+        share = Share(len(runs), len(self._readers))
+        finding = self._write.finding(
+            kind, severity, mistake.action, evidence, n=share.runs, of=share.of, **values
+        )
+        return replace(
+            finding,
+            puzzles=mistake.aimed_at or mistake.during,
+            share=share,
+            players=tuple(player_of(self._readers[run].start) for run in runs),
+            exhibits=self._analysis.exhibits.get(mistake.action, ()),
+        )
+
+    def _not_understood(self) -> Iterator[Weighed]:
+        exhibits: Sequence[Exhibit] = self._analysis.not_understood
+        if typed := Counter(exhibit.action for exhibit in exhibits).most_common():
+            readers, say = len(self._readers), self._write.evidence
+            severity: Severity = "medium" if _most(typed[0][1], readers) else "low"
+            listed = (say("tried in", action=action, n=n, of=readers) for action, n in typed)
+            finding = self._write.finding("not-understood", severity, None, listed, n=len(typed))
+            yield 0, replace(finding, exhibits=(*exhibits,))
+
+    def _unread(self) -> Iterator[Weighed]:
+        analysis, write = self._analysis, self._write
+        wins = sum(run.won for run in self._readers.values())
+        for source, runs in analysis.skipped_clues.items():
+            hints = (hint for record in analysis.puzzles for hint in record.hints)
+            quotes = [h.quote for h in hints if h.quote and self._puzzles.noted(h.source) == source]
+            evidence = (write.evidence("hint", source=source, text=quote) for quote in quotes)
+            yield -1, write.finding("skipped-clue", "low", source, evidence, n=len(runs), of=wins)
+        # Unless somebody won, text is unread because the runs stopped short of it.
+        if wins and analysis.unread:
+            texts = (write.evidence("cited", source=u.source, text=u.text) for u in analysis.unread)
+            counts = {"n": len(analysis.unread), "of": len(self._readers)}
+            yield -2, write.finding("unread-text", "low", None, texts, **counts)
+
+    def _reasons(self, mistake: SharedMistake) -> list[str]:
+        return [
+            self._write.evidence("reason", text=said) for said in mistake.reasons[:_MOST_QUOTED]
+        ]
 
 
 def _most(count: int, total: int) -> bool:
@@ -213,11 +256,22 @@ def _most(count: int, total: int) -> bool:
     return count >= 2 and 2 * count > total
 
 
+def _harm(stalled: Iterable[Encounter]) -> float:
+    def of(encounter: Encounter) -> float:
+        if encounter.how in ("assisted", "unsolved"):
+            return _WORST_HARM + min(encounter.wasted, 10) / 100
+        return min(1 + encounter.wasted + encounter.misread, _WORST_HARM - 1)
+
+    return sum(map(of, stalled))
+
+
 def _stall_severity(cause: Cause, stalled: list[Encounter], reached: int) -> Severity:
-    if 2 * len(stalled) <= reached:
-        return "low"
     # A lucky guess shows that the hint did no work, but it cost the player nothing.
-    costly = sum(e.how in ("assisted", "unsolved") or e.wasted >= TRIAL for e in stalled)
+    costly = sum(
+        e.how in ("assisted", "unsolved") or e.wasted >= TRIAL or e.misread for e in stalled
+    )
+    if 2 * len(stalled) <= reached:
+        return "medium" if 2 * costly == reached else "low"
     if cause == "no hint":
         return "high" if costly and _most(len(stalled), reached) else "medium"
     blames_the_stage = cause in ("not acted on", "unknown")

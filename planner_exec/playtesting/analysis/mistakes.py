@@ -30,6 +30,9 @@ def _mistake(action: Action, plays: Mapping[int, Playthrough]) -> SharedMistake:
         if clue := plays[position].cited(attempt):
             citing[clue.action][position] = clue
     misled = max(citing.values(), key=len, default={})
+    is_an_answer = any(attempt.is_an_answer for attempt in firsts.values())
+    if is_an_answer:  # a code is often made from several texts, of which each player cites one
+        misled = {run: clue for clues in (misled, *citing.values()) for run, clue in clues.items()}
     if len(misled) < _FEWEST_RUNS or 2 * len(misled) <= len(plays):
         misled = {}
     clue = next(iter(misled.values()), None)
@@ -44,6 +47,8 @@ def _mistake(action: Action, plays: Mapping[int, Playthrough]) -> SharedMistake:
         aimed_at=tuple(dict.fromkeys(aim for first in firsts.values() for aim in first.aims)),
         during=tuple(dict.fromkeys(p for first in firsts.values() for p in first.open_puzzles)),
         answered=any(attempt.step.outcome.ok for attempt in firsts.values()),
+        is_an_answer=is_an_answer,
+        is_fatal=any(attempt.is_fatal for attempt in firsts.values()),
     )
 
 
@@ -51,6 +56,6 @@ def _explicitness(clue: Attempt, action: Action) -> float:
     """A text is about its own object and what it yields. Does it name the rest of the attempt?"""
     outcome = clue.step.outcome
     own = {*clue.action.args, *outcome.gained}
-    others = [terms(name) for name in action.args if name not in own]
+    others = [terms(str(name)) for name in action.args if name not in own]
     words = terms(outcome.text)
     return min((len(name & words) / max(len(name), 1) for name in others), default=0)

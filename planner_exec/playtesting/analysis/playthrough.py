@@ -1,17 +1,17 @@
-"""One run, stepped through the stage again: what was possible when, and what each step was."""
+"""One run as evidence: what was possible when, and what each step was."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from planner_exec.agent.results.run import Run
-from planner_exec.core.environment import Action
-from planner_exec.playtesting.analysis.puzzles import EXAMINE, Puzzles, is_at_hand
+from planner_exec.core.environment import MODEL, Action, Outcome
+from planner_exec.playtesting.results import REUSED
 from planner_exec.trace.events import Assist, Request, Step, Unparsed
-from planner_exec.worlds.escape.engine import EscapeGame
-from planner_exec.worlds.escape.rules import SOLVE, State
+
+OPENING = Action("opening", ("text",))
+"""Stands for reading what a game says before the first step. A player cites it as step 0."""
 
 _GUESS = re.compile(
     r"(?<!not a )(?<!no )\bguess|当てずっぽう|あてずっぽう|^\W*(勘|推測)", re.IGNORECASE
@@ -20,8 +20,12 @@ _PLAYING_ROLES = ("planner", "player")
 
 
 def can_read(run: Run) -> bool:
-    """Whether the run says anything about the stage's prose."""
+    """Whether the run says anything about the game's prose."""
     return run.model not in ("offline", "blind")
+
+
+def subject(action: Action) -> str:
+    return str(action.args[-1]) if action.args else action.tool
 
 
 @dataclass(frozen=True)
@@ -29,23 +33,26 @@ class Attempt:
     step: Step
     action: Action
     """In its canonical spelling."""
-    request: Request | None
+    request: Request | None = None
     """The prompt that it was planned from. A person has none."""
-    open_puzzles: Sequence[Action]
+    open_puzzles: Sequence[Action] = ()
+    aims: Sequence[Action] = ()
+    """If it is wrong, those of the open puzzles that it was a try at."""
+    is_an_answer: bool = False
+    is_fatal: bool = False
+    """The game could be won before it, and not after."""
 
     @property
     def number(self) -> int:
         return self.step.number
 
     @property
-    def aims(self) -> list[Action]:
-        """The open puzzles that share an item or an object with it."""
-        names = set(self.action.args)
-        return [puzzle for puzzle in self.open_puzzles if not names.isdisjoint(puzzle.args)]
-
-    @property
     def is_guess(self) -> bool:
         return bool(_GUESS.search(self.step.reason))
+
+    @property
+    def is_the_players(self) -> bool:
+        return self.step.specialist in ("", MODEL, REUSED)
 
 
 @dataclass
@@ -54,29 +61,37 @@ class Struggle:
 
     opened: int
     """The number of the step that made it possible."""
-    wasted: dict[Action | int, Attempt] = field(default_factory=dict)
-    """A wrong attempt counts once, however often it is repeated. A gimmick's count by step."""
+    wasted: dict[object, Attempt] = field(default_factory=dict)
+    """A wrong attempt counts once, however often it is repeated."""
     offered_after: Attempt | None = None
     solved_by: Attempt | None = None
     fumbles: int = 0
     """The agent's own faults meanwhile."""
+    tiers: int = 0
+    ended_here: bool = False
+    """The player lost the game at it, or gave up."""
+
+    def waste(self, attempt: Attempt, key: object = None) -> None:
+        if not self.offered_after:
+            self.wasted.setdefault(key or attempt.action, attempt)
 
 
 class Playthrough:
-    def __init__(self, run: Run, puzzles: Puzzles) -> None:
+    """Each kind of game has its own way to take a step."""
+
+    def __init__(self, run: Run) -> None:
         self.run = run
-        self.attempts: dict[int, Attempt] = {}
+        view = run.start.view
+        said = Outcome(True, "\n".join([view.task, *view.notes]))
+        self.last = opening = Attempt(Step(0, 0, OPENING, said), OPENING)
+        self.attempts = {0: opening}
         self.struggles: dict[Action, Struggle] = {}
         self.mistakes: dict[Action, list[Attempt]] = defaultdict(list)
-        self.replies: dict[str, list[Attempt]] = defaultdict(list)
-        """The attempts that the stage answered in its own words, by the last name in each."""
+        self.replies = defaultdict(list, {subject(OPENING): [opening]})
+        """The attempts that the game answered in its own words, by their subject."""
+        self.not_understood: list[Attempt] = []
         self.stale_names = 0
-        self._puzzles = puzzles
-        self._unsolved = dict.fromkeys(puzzles.actions)
         self._open: list[Action] = []
-        with closing(EscapeGame(puzzles.stage)) as game:
-            game.reset(run.seed)
-            self._follow(game)
 
     def cited(self, attempt: Attempt) -> Attempt | None:
         """The earlier step whose text the player said it relied on."""
@@ -85,63 +100,45 @@ class Playthrough:
             return None
         return self.attempts.get(clue)
 
-    def _follow(self, game: EscapeGame) -> None:
+    def forget(self, puzzles: Collection[Action]) -> None:
+        """As if they had not been reached."""
+        self.struggles = {p: each for p, each in self.struggles.items() if p not in puzzles}
+        for action, made in [*self.mistakes.items()]:
+            if all(puzzle in puzzles for puzzle in made[0].aims or made[0].open_puzzles):
+                del self.mistakes[action]
+
+    def _follow(self) -> None:
         plan: Request | None = None
         latest: Request | None = None
-        attempt: Attempt | None = None
-        self._look_around(game.state, 0)
         for event in self.run.events:
             match event:
                 case Step():
-                    request = latest if event.specialist else plan
-                    attempt = Attempt(
-                        event, self._puzzles.canonical(event.action), request, self._open
-                    )
-                    self.attempts[event.number] = attempt
-                    self._take(attempt, game)
+                    self.last = self._take(event, latest if event.specialist else plan)
+                    self.attempts[event.number] = self.last
                 case Request() if event.role != "memory":
                     latest = event
                     plan = event if event.role.endswith(_PLAYING_ROLES) else plan
-                case Assist() if (puzzle := self._puzzles.canonical(event.action)) in self._open:
-                    struggle = self.struggles[puzzle]
-                    struggle.offered_after = struggle.offered_after or attempt
+                case Assist():
+                    self._assist(event.action)
                 case Unparsed():
                     self._fumble()
 
-    def _take(self, attempt: Attempt, game: EscapeGame) -> None:
-        action, outcome, before = attempt.action, attempt.step.outcome, game.state
-        if not (outcome.ok or is_at_hand(action, before)):
-            self.stale_names += 1
-            self._fumble()
-            return
-        # A failure changes nothing in the room, but a gimmick may count it.
-        if outcome.ok or action.tool == SOLVE:
-            game.step_as_designer(attempt.step.action)
-        if action.args and not outcome.permanent:
-            self.replies[action.args[-1]].append(attempt)
-        solved = action.args[0] in game.state.solved if action.tool == SOLVE else outcome.ok
-        if solved and action in self._open:
-            self.struggles[action].solved_by = attempt
-            del self._unsolved[action]
-        elif action.tool == SOLVE:
-            if action in self._open and not outcome.ok:
-                self._waste(action, attempt.number, attempt)
-        elif action.tool != EXAMINE and self._puzzles.is_wrong(action):
-            self.mistakes[action].append(attempt)
-            for puzzle in attempt.aims:
-                self._waste(puzzle, action, attempt)
-        if game.state is not before:
-            self._look_around(game.state, attempt.number)
+    def _take(self, step: Step, request: Request | None) -> Attempt:
+        raise NotImplementedError
 
-    def _waste(self, puzzle: Action, key: Action | int, attempt: Attempt) -> None:
-        if not self.struggles[puzzle].offered_after:
-            self.struggles[puzzle].wasted.setdefault(key, attempt)
+    def _assist(self, action: Action) -> None:
+        raise NotImplementedError
+
+    def _offer(self, puzzle: Action, after: Attempt) -> Struggle:
+        struggle = self.struggles.setdefault(puzzle, Struggle(after.number))
+        struggle.offered_after = struggle.offered_after or after
+        return struggle
+
+    def _mistake(self, attempt: Attempt) -> None:
+        self.mistakes[attempt.action].append(attempt)
+        for puzzle in attempt.aims:
+            self.struggles[puzzle].waste(attempt)
 
     def _fumble(self) -> None:
         for puzzle in self._open:
             self.struggles[puzzle].fumbles += 1
-
-    def _look_around(self, state: State, number: int) -> None:
-        self._open = self._puzzles.possible(state, self._unsolved)
-        for puzzle in self._open:
-            self.struggles.setdefault(puzzle, Struggle(number))

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from planner_exec.agent.agent import setup_for
 from planner_exec.agent.job import Setup
 from planner_exec.agent.results.run import Run
 from planner_exec.agent.results.stop_reasons import CRITIC
+from planner_exec.core.notation import written
 from planner_exec.core.usage import Usage
-from planner_exec.playtesting.players.assisting import Assistant
+from planner_exec.playtesting.players.moderator import Moderator
 from planner_exec.playtesting.players.personas import Persona
 
 _ASSUMED_REASONING = 500
@@ -18,7 +18,7 @@ _INSTRUCTIONS_AND_STATE = 300
 _TOKENS_PER_STEP = 25
 
 
-def tester(persona: Persona, assistant: Assistant, **options: Any) -> Setup:
+def tester(persona: Persona, **options: Any) -> Setup:
     # Only quotations: a distiller could mend the very hint that is under test.
     options.update(memory="extractive", memory_tokens=persona.memory_tokens)
     options.setdefault("objective", "tokens")  # with a journal, no persona would forget
@@ -28,8 +28,16 @@ def tester(persona: Persona, assistant: Assistant, **options: Any) -> Setup:
         plan_depth=persona.plan_depth,
         reasons=True,
     )
-    assisted = partial(assistant.graph, persona.patience) if setup.strategy == "planner" else None
-    return replace(setup, own_graph=assisted, subject=f"patience {persona.patience}")
+    return replace(setup, subject=f"patience {persona.patience}")
+
+
+def moderated(tester: Setup, moderator: Moderator) -> Setup:
+    if tester.strategy != "planner":
+        return tester
+    # A run of some puzzles is not the run of the whole game, and must not be resumed as that.
+    part = [*map(written, moderator.focus or ())]
+    part += [moderator.earlier.trace.name] if moderator.earlier else []
+    return replace(tester, own_graph=moderator.graph, subject=" ".join([tester.subject, *part]))
 
 
 def estimate(tester: Setup, shortest: int) -> Usage:

@@ -67,7 +67,7 @@ class Adventure(Environment):
         if action.tool != COMMAND.name or [*map(type, action.args)] != [str]:
             return Outcome(False, "The only tool is command(text).", permanent=True)
         if refusal := self._dictionary.refusal(action.args[0]):
-            return Outcome(False, refusal, permanent=True)
+            return Outcome(False, refusal, permanent=True, understood=False)
         typed = one_line(action.args[0])
         command = self._dictionary.corrected(typed)
         after = self._scene = Scene(*self._call("step", command))
@@ -87,6 +87,7 @@ class Adventure(Environment):
             interrupts=blocked,
             done=after.done,
             won=after.won,
+            understood=after.understood,
         )
 
     def close(self) -> None:

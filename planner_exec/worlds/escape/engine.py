@@ -43,6 +43,10 @@ class EscapeGame(Environment):
         self._machines: dict[str, Machine] = {}
         self.reset()
 
+    @property
+    def stage(self) -> Stage:
+        return self._stage
+
     def reset(self, seed: int = 0) -> None:
         self._close_machines()
         self.state = self._rules.start
@@ -97,10 +101,6 @@ class EscapeGame(Environment):
     def step_as_designer(self, action: Action) -> Outcome:
         """Also takes `solve` and `fail`, the atomic steps by which `check` passes a gimmick."""
         return self._apply(action) if action.tool in (SOLVE, FAIL) else self.step(action)
-
-    def solution_of(self, name: str) -> Sequence[Action]:
-        """The moves that solve that object's gimmick from a fresh start, for an assist."""
-        return self._machines[name].solution()
 
     def expand(self, macro: Action) -> Iterator[Action]:
         if macro.tool == GO_TO.name:

@@ -1,0 +1,52 @@
+"""What `check` proved, as findings."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from planner_exec.core.environment import Action
+from planner_exec.playtesting.analysis.finding_texts import Writer
+from planner_exec.playtesting.analysis.puzzles import Puzzles
+from planner_exec.playtesting.analysis.stage_puzzles import StagePuzzles
+from planner_exec.playtesting.results import Finding, Severity
+from planner_exec.playtesting.wording import path_in_words
+
+_LINE_NUMBER = re.compile(r"(?:,? line |:)\d+")  # it moves with any edit above it
+
+
+def proved(puzzles: Puzzles, write: Writer) -> Iterator[Finding]:
+    if (verdict := puzzles.verdict) is None:
+        return
+
+    def path(steps: list[Action], seed: int) -> str:
+        spelt_out = puzzles.spelt_out(steps, seed)
+        return write.evidence("path", path=path_in_words(spelt_out, puzzles.language))
+
+    for softlock in verdict.softlocks:
+        fatal = puzzles.spelt_out(softlock.path, softlock.seed)[-1:]
+        yield write.finding(
+            "softlock", "high", next(iter(fatal), None), [path(softlock.path, softlock.seed)]
+        )
+    for problem in verdict.problems:
+        if problem.kind == "shortcut" and isinstance(puzzles, StagePuzzles):
+            way = problem.path or verdict.solution
+            evidence = [path(way, 0), problem.message]
+            yield write.finding("shortcut", "high", _leak(puzzles, way), evidence, n=len(way))
+        elif problem.kind != "softlock":
+            severity: Severity = "high" if problem.severity == "error" else "low"
+            evidence = [
+                problem.message,
+                *([path(problem.path, problem.seed)] if problem.path else []),
+            ]
+            text = problem.kind if problem.kind in write.texts.findings else "problem"
+            finding = write.finding(problem.kind, severity, None, evidence, text)
+            yield replace(finding, about=_LINE_NUMBER.sub("", problem.message))
+
+
+def _leak(puzzles: StagePuzzles, way: list[Action]) -> Action | None:
+    """Where a way leaves the intended route, or else where it rejoins it."""
+    route, taken = [*map(puzzles.canonical, puzzles.route)], [*map(puzzles.canonical, way)]
+    strays = (action for action in taken if route and action not in route)
+    rejoins = (b for a, b in pairwise(route) if a not in taken and b in taken)
+    return next(strays, None) or next(rejoins, None)
