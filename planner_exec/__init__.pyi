@@ -22,8 +22,8 @@ from .playtesting.players.personas import Persona as Persona
 from .playtesting.playtest import playtest as playtest
 from .trace.events import Step as Step
 from .training.trainer import train as train
+from .worlds.checking.any_world import check as check
 from .worlds.conformance import check_gimmick as check_gimmick
-from .worlds.escape.checking import check as check
 from .worlds.escape.generating import generate_stage as generate_stage
 from .worlds.escape.loading import load_stage as load_stage
 from .worlds.escape.stage import Stage as Stage

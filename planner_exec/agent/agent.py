@@ -19,7 +19,7 @@ from planner_exec.core import blocking
 from planner_exec.core.budget import Budget
 from planner_exec.core.environment import Action, Environment
 from planner_exec.core.errors import InputError, unknown
-from planner_exec.models.cache import default_directory
+from planner_exec.files.cache import cache_directory
 from planner_exec.models.naming import Access, ModelChoice, provider_of
 from planner_exec.models.prices import Price
 from planner_exec.trace.events import Event
@@ -99,7 +99,7 @@ class Agent:
     ) -> None:
         roles = {"main": model, "memory": memory_model, "strong": strong_model}
         by_kind = specialist if isinstance(specialist, Mapping) else {"": specialist}
-        directory = Path(cache) if isinstance(cache, str | PathLike) else default_directory()
+        directory = Path(cache) if isinstance(cache, str | PathLike) else cache_directory()
         provider = next(filter(None, map(provider_of, roles.values())), None)
         options = _model_options(reasoning_effort, api, service_tier) | dict(model_options or {})
         if options and not provider:

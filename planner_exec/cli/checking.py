@@ -23,16 +23,22 @@ def check(
     max_states: Annotated[
         int | None, typer.Option(min=1, help="Stop each search after this many states.")
     ] = None,
+    seconds: Annotated[
+        float | None, typer.Option(help="Search a story for this many seconds of CPU time.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Prove that a stage can be won and cannot be ruined, with no model."""
-    from planner_exec.worlds import as_stage
-    from planner_exec.worlds.escape.checking import checker
+    """Prove that a stage or story can be won and cannot be ruined, with no model."""
+    from planner_exec.worlds import kind_of
+    from planner_exec.worlds.checking import any_world
+    from planner_exec.worlds.escape.checking import Verdict
 
     if chart and _PICTURE.fullmatch(chart.suffix):
         raise InputError(f"cannot draw {chart}; use .svg for a picture, or .mmd for Mermaid text")
-    verdict = checker.check(as_stage(stage), max_states=max_states or checker.MAX_STATES)
-    if chart:
+    if chart and kind_of(stage):
+        raise InputError("only a stage has a puzzle dependency chart; leave out --chart")
+    verdict = any_world.check(stage, max_states=max_states, seconds=seconds)
+    if chart and isinstance(verdict, Verdict):
         drawing = verdict.svg() if chart.suffix.lower() == ".svg" else verdict.mermaid()
         try:
             chart.write_text(drawing, encoding="utf-8")
@@ -40,7 +46,8 @@ def check(
             raise InputError(f"cannot write {chart}: {error.strerror}") from error
     terminal = Terminal(as_json)
     if verdict.solution:
-        terminal.say("A shortest solution:" if verdict.shortest else "A solution:")
+        seed = f", with seed {verdict.seed}" * bool(verdict.seed)
+        terminal.say("A shortest solution:" if verdict.shortest else f"A solution{seed}:")
     for number, action in enumerate(verdict.solution, 1):
         terminal.say(one_line(f"{number}. {written(action)}"))
     terminal.say(repr(verdict))

@@ -1,5 +1,6 @@
 """`replay`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,9 @@ from planner_exec.core.notation import written
 def replay(
     stage: StageArgument,
     file: Annotated[Path, typer.Argument(help="A JSON list of actions, a trace, or a key log.")],
+    seed: Annotated[
+        int | None, typer.Option(help="The world's seed: by default a trace's own, or else 0.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Do recorded actions again, and show where a trace first differs."""
@@ -19,6 +23,7 @@ def replay(
 
     # The file comes first, so that a bad one does not leave an engine running.
     recording = replay.read_recording(file)
+    recording = recording if seed is None else replace(recording, seed=seed)
     result = replay.replay(open_world(stage), recording)
     terminal = Terminal(as_json)
     for number, (action, outcome) in enumerate(result.steps, 1):

@@ -23,10 +23,6 @@ from planner_exec.models.base import Answer, Prompt
 _ANSWER = TypeAdapter(Answer)
 
 
-def default_directory() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "planner-exec"
-
-
 class Keys:
     """Names for the requests of one run."""
 

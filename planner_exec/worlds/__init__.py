@@ -18,6 +18,7 @@ _KINDS = {
     "textworld": "adventure.open_textworld",
     "jericho": "adventure.open_jericho",
     "escapebench": "escapebench.open_game",
+    "ink": "ink.open_story",
     "mcp": "mcp.open_server",
 }
 
@@ -25,13 +26,19 @@ _KINDS = {
 def open_world(source: Playable) -> Environment:
     if isinstance(source, Environment):
         return source
-    if isinstance(source, str) and source.partition(":")[0] in _KINDS and ":" in source:
-        kind, _, argument = source.partition(":")
+    if kind := kind_of(source):
+        argument = str(source).partition(":")[2]
         module, _, opener = _KINDS[kind].rpartition(".")
         world: Environment = getattr(import_module(f"{__name__}.{module}"), opener)(argument)
         return world
     found = _resolved(source)
     return LoneGimmick(found) if isinstance(found, Gimmick) else EscapeGame(found)
+
+
+def kind_of(source: Playable) -> str:
+    """The KIND of KIND:ARGUMENT, unless that names a gimmick."""
+    kind, colon, _ = source.partition(":") if isinstance(source, str) else ("", "", "")
+    return kind if colon and kind in _KINDS else ""
 
 
 def as_stage(source: Stage | Gimmick | str | PathLike[str]) -> Stage:

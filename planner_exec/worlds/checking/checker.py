@@ -1,0 +1,151 @@
+"""Search a world, and say what was found."""
+
+from collections.abc import Iterator
+from itertools import groupby, islice
+from typing import Any
+
+from planner_exec.core.environment import Environment
+from planner_exec.core.errors import InputError
+from planner_exec.core.notation import written
+from planner_exec.files.tree import excerpt
+from planner_exec.worlds.checking.outline import Ending, Fault, Source
+from planner_exec.worlds.checking.routes import Route, Routes
+from planner_exec.worlds.checking.search import Search
+from planner_exec.worlds.checking.verdict import (
+    EndingVerdict,
+    Problem,
+    Severity,
+    Softlock,
+    Verdict,
+    some,
+)
+
+_HOOKS = ("save_state", "load_state", "valid_actions")
+_MOST_TRAPS = 10
+_NO_ROUTE = Route(0, [])
+
+
+def can_be_checked(environment: Environment) -> bool:
+    return not _lacking(environment)
+
+
+def check_world(
+    environment: Environment, *, max_states: int | None = None, seconds: float | None = None
+) -> Verdict:
+    """It leaves the world in any state, so reset it before playing."""
+    if lacking := _lacking(environment):
+        raise InputError(f"{environment.name} cannot be checked: it has no {some(lacking)}")
+    for name, limit in (("max_states", max_states), ("seconds", seconds)):
+        if limit is not None and not limit > 0:
+            raise InputError(f"{name} must be more than 0, not {limit}")
+    search = Search(environment)
+    stopped = search.run(max_states, seconds)
+    routes, outline = Routes(search), search.outline
+    exhaustive = not (stopped or outline.is_random)
+    endings = _endings(search, routes, exhaustive)
+    wins = [
+        routes.to(node)
+        for end, node in search.finals.items()
+        if isinstance(end, Ending) and end.kind != "bad"
+    ]
+    solution = min(wins, key=lambda route: route.rank, default=_NO_ROUTE)
+    is_hopeless = not any(search.nodes[start].can_end for start in search.starts)
+    solvable = bool(wins) or (False if exhaustive or is_hopeless else None)
+    traps = [*islice(routes.traps(), _MOST_TRAPS)]
+    problems = [*_faults(search, routes)]
+    for route, source in traps:
+        message = f"No ending can be reached after {written(route.path[-1])}."
+        problems.append(_problem("softlock", "error", message, source, route))
+    if solvable is False:
+        message = f"No {'good ' * any(e.reachable for e in endings)}ending can be reached."
+        problems.append(Problem("unsolvable", "error", message))
+    problems += (*_missed(endings), *_unseen(search, exhaustive))
+    for name, source in outline.stubs.items():
+        message = f"{name}() has no fallback in ink, so it was taken to return 0."
+        problems.append(_problem("external", "note", message, source))
+    if not exhaustive:
+        problems.append(Problem("cut-short", "warning", _why_not_exhaustive(search, stopped)))
+    text = {"passages": len(outline.passages), "shown": len(search.shown)}
+    return Verdict(
+        name=environment.name,
+        solvable=solvable,
+        shortest=routes.shortest(solution) if wins else None,
+        solution=solution.path,
+        seed=solution.seed,
+        softlocks=[Softlock(route.path, **_traces(source, route)) for route, source in traps],
+        exhaustive=exhaustive,
+        problems=sorted(problems, key=lambda p: ("error", "warning", "note").index(p.severity)),
+        endings=endings,
+        searched={"states": len(search.nodes) - len(search.finals)}
+        | (text if outline.passages else {}),
+    )
+
+
+def _lacking(world: Environment) -> list[str]:
+    return [f"{hook}()" for hook in _HOOKS if getattr(type(world), hook) is vars(Environment)[hook]]
+
+
+def _traces(source: Source, route: Route) -> dict[str, Any]:
+    return {"file": source.file, "line": source.line, "seed": route.seed}
+
+
+def _problem(
+    kind: str, severity: Severity, message: str, source: Source, route: Route = _NO_ROUTE
+) -> Problem:
+    return Problem(kind, severity, source.says(message), route.path, **_traces(source, route))
+
+
+def _endings(search: Search, routes: Routes, exhaustive: bool) -> list[EndingVerdict]:
+    reached = [(end, routes.to(n)) for end, n in search.finals.items() if isinstance(end, Ending)]
+    found: dict[str, EndingVerdict] = {}
+    for end, route in sorted(reached, key=lambda each: each[1].rank):
+        fields = (end.name, end.kind, True, routes.shortest(route), route.path)
+        found.setdefault(end.name, EndingVerdict(*fields, **_traces(end.source, route)))
+    for end in search.outline.endings:
+        reachable = None if end.is_linked and not exhaustive else False
+        traces = _traces(end.source, _NO_ROUTE)
+        found.setdefault(end.name, EndingVerdict(end.name, end.kind, reachable, None, [], **traces))
+    return [*found.values()]
+
+
+def _faults(search: Search, routes: Routes) -> Iterator[Problem]:
+    found = [(end, routes.to(n)) for end, n in search.finals.items() if isinstance(end, Fault)]
+    told = set()
+    for fault, route in sorted(found, key=lambda each: each[1].rank):
+        if (fault.kind, fault.source) not in told:  # its message may hold any value
+            told.add((fault.kind, fault.source))
+            yield _problem(fault.kind, "error", fault.message, fault.source, route)
+
+
+def _missed(endings: list[EndingVerdict]) -> Iterator[Problem]:
+    for ending in endings:
+        if not ending.reachable:
+            is_proved = ending.reachable is False
+            severity: Severity = "error" if is_proved and ending.kind != "bad" else "warning"
+            fate = "cannot be reached" if is_proved else "was not reached"
+            message = f"The ending {ending.name!r} {fate}."
+            yield _problem("ending", severity, message, Source(ending.file, ending.line))
+
+
+def _unseen(search: Search, exhaustive: bool) -> Iterator[Problem]:
+    """One problem for each run of passages in a knot."""
+    runs = groupby(
+        enumerate(search.outline.passages),
+        lambda each: (each[0] in search.shown, each[1].is_linked, each[1].source.knot),
+    )
+    for (is_shown, is_linked, _), run in runs:
+        if is_shown:
+            continue
+        first, *rest = (passage for _, passage in run)
+        is_proved = exhaustive or not is_linked
+        last = rest[-1].source.line if rest else None
+        more = f" and {len(rest)} more" * bool(rest) + f", to line {last}" * bool(last)
+        message = f"{'Never shown' if is_proved else 'Not reached'}: “{excerpt(first.text)}”{more}."
+        yield _problem("unseen-text", "warning" if is_proved else "note", message, first.source)
+
+
+def _why_not_exhaustive(search: Search, stopped: str) -> str:
+    causes = [f"it stopped {stopped}"] * bool(stopped)
+    if search.outline.is_random:
+        causes.append(f"chance plays a part, and it tried {len(search.starts)} of the seeds")
+    return f"The search was not exhaustive: {'; '.join(causes)}. There may be more to find."

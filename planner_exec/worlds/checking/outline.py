@@ -1,0 +1,87 @@
+"""What a world that knows its own script can tell a check. No player sees any of it."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from planner_exec.core.environment import Environment, Outcome
+from planner_exec.core.errors import WorldFailed
+
+
+class Source(NamedTuple):
+    file: str = ""
+    line: int | None = None
+    knot: str = ""
+
+    @property
+    def in_order(self) -> tuple[str, int, str]:
+        return self.file, self.line or 0, self.knot
+
+    def __str__(self) -> str:
+        place = f"line {self.line}" if self.line else self.knot and f"knot {self.knot}"
+        return ", ".join(filter(None, (self.file, place)))
+
+    def says(self, message: str) -> str:
+        return f"{self}: {message}" if self.file else message
+
+
+class Passage(NamedTuple):
+    text: str
+    source: Source
+    is_linked: bool
+    """False if nothing leads to it, whatever the conditions."""
+
+
+class Ending(NamedTuple):
+    name: str
+    kind: str
+    source: Source = Source()
+    is_linked: bool = True
+
+
+class Fault(NamedTuple):
+    kind: str
+    message: str
+    source: Source = Source()
+
+    def __str__(self) -> str:
+        return self.source.says(self.message)
+
+
+@dataclass(frozen=True)
+class Outline:
+    passages: Sequence[Passage] = ()
+    endings: Sequence[Ending] = ()
+    is_random: bool = False
+    """Whether the seed can change more than wording."""
+    stubs: Mapping[str, Source] = field(default_factory=dict)
+    """Functions of the game's engine that nothing stands in for."""
+
+
+class Turn(NamedTuple):
+    """What a step did, and where it led."""
+
+    place: Hashable
+    facts: Sequence[Hashable]
+    """A search favours states with facts that are new to their place."""
+    shown: Sequence[int] = ()
+    """Numbers of the outline's passages."""
+    sources: Sequence[Source] = ()
+    """Of each valid action, or of the ending."""
+    can_end: bool = True
+    """False if nothing leads from here to an ending, whatever the conditions."""
+    fault: Fault | None = None
+
+
+class Outlined(Environment):
+    outline: Outline
+    turn: Turn
+    """Of the latest `reset` or `step`."""
+
+
+class OverAtOnce(WorldFailed):
+    """From `reset`: there is nothing to play, though there is something to report."""
+
+    def __init__(self, message: str, outcome: Outcome | None = None) -> None:
+        super().__init__(message)
+        self.outcome = outcome

@@ -1,0 +1,150 @@
+"""The graph of a world's states, as far as there is time and room to explore it."""
+
+import math
+import sys
+import time
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from planner_exec.core.environment import Action, Environment, Outcome
+from planner_exec.core.errors import InputError
+from planner_exec.core.text import safe_repr
+from planner_exec.worlds.checking.frontier import Frontier
+from planner_exec.worlds.checking.outline import (
+    Ending,
+    Fault,
+    Outline,
+    Outlined,
+    OverAtOnce,
+    Source,
+    Turn,
+)
+
+SECONDS = 60.0
+IDLE_SECONDS = 5.0
+MOST_BYTES = 500_000_000
+SEEDS = 50
+
+_IDLE_STATES = 500
+"""Taken with nothing new found, before another seed is tried."""
+_BYTES_A_STATE, _BYTES_AN_EDGE, _BYTES_A_FACT = 1000, 250, 250
+
+
+@dataclass(slots=True)
+class Node:
+    state: Hashable
+    """For a node where play stops, the ending or the fault."""
+    depth: int
+    sources: tuple[Source, ...] = ()
+    can_end: bool = True
+    is_final: bool = False
+    edges: list[tuple[Action, int]] = field(default_factory=list)
+
+
+class Search:
+    def __init__(self, world: Environment) -> None:
+        self._world = world
+        self.outline = world.outline if isinstance(world, Outlined) else Outline()
+        self.nodes: list[Node] = []
+        self.starts: list[int] = []
+        """By seed."""
+        self.finals: dict[Ending | Fault, int] = {}
+        self.shown: set[int] = set()
+        self.frontier = Frontier()
+        self._numbers: dict[Hashable, int] = {}
+        self._sources: dict[tuple[Source, ...], tuple[Source, ...]] = {}
+        self._bytes = 0
+
+    def run(self, max_states: int | None, seconds: float | None) -> str:
+        """Gives what stopped it, if anything did."""
+        is_limited = bool(max_states or seconds)
+        allowed = seconds or (math.inf if max_states else SECONDS)
+        started = last_news = time.thread_time()
+        seeds, known, idle = SEEDS if self.outline.is_random else 1, 0, 0
+        while self.frontier.waiting or len(self.starts) < seeds:
+            if len(self.starts) < seeds and (idle > _IDLE_STATES or not self.frontier.waiting):
+                self._start()
+                idle = 0
+                continue
+            now, idle = time.thread_time(), idle + 1
+            if known < (known := len(self.shown) + len(self.finals)):
+                last_news, idle = now, 0
+            if max_states and len(self._numbers) > max_states:
+                return f"at {max_states:,} states"
+            if now - started > allowed:
+                return f"after {allowed:g} s"
+            if not is_limited and now - last_news > IDLE_SECONDS:
+                return f"after {IDLE_SECONDS:g} s with nothing new"
+            if self._bytes + self.frontier.facts * _BYTES_A_FACT > MOST_BYTES:
+                return "at its memory limit"
+            self._expand(self.nodes[self.frontier.take()])
+        return ""
+
+    def _start(self) -> None:
+        outcome = None
+        try:
+            self._world.reset(len(self.starts))
+        except OverAtOnce as over:
+            outcome = over.outcome
+        self.starts.append(self._arrive(outcome or Outcome(True, ""), 0))
+
+    def _expand(self, node: Node) -> None:
+        world = self._world
+        world.load_state(node.state)
+        for action in [*(world.valid_actions() or ())]:
+            world.load_state(node.state)
+            try:
+                outcome = world.step(action)
+            except Exception as error:
+                target = self._final(Fault("run-time-error", safe_repr(error), _raised_at(error)))
+            else:
+                target = self._arrive(outcome, node.depth + 1)
+            node.edges.append((action, target))
+        self._bytes += len(node.edges) * _BYTES_AN_EDGE
+
+    def _arrive(self, outcome: Outcome, depth: int) -> int:
+        world = self._world
+        turn = world.turn if isinstance(world, Outlined) else _as_a_player_sees(world, outcome)
+        self.shown.update(turn.shown)
+        if turn.fault:
+            return self._final(turn.fault)
+        if outcome.done or outcome.won:
+            name = outcome.ending or ("won" if outcome.won else "lost")
+            return self._final(Ending(name, "good" if outcome.won else "bad", *turn.sources))
+        state = world.save_state()
+        try:
+            number = self._numbers.setdefault(state, len(self.nodes))
+        except TypeError as error:
+            raise InputError(f"{world.name}'s save_state() must be hashable: {error}") from error
+        if number == len(self.nodes):
+            sources = self._sources.setdefault(tuple(turn.sources), tuple(turn.sources))
+            self.nodes.append(Node(state, depth, sources, turn.can_end))
+            self.frontier.add(number, depth, turn)
+            self._bytes += _BYTES_A_STATE + _size(state)
+        return number
+
+    def _final(self, end: Ending | Fault) -> int:
+        if end not in self.finals:
+            self.finals[end] = len(self.nodes)
+            self.nodes.append(Node(end, 0, is_final=True))
+        return self.finals[end]
+
+
+def _as_a_player_sees(world: Environment, outcome: Outcome) -> Turn:
+    view = world.view()
+    return Turn(view.place, [hash(outcome.text), view.score, *view.all_names, *view.choices])
+
+
+def _raised_at(error: Exception) -> Source:
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    return Source(trace.tb_frame.f_code.co_filename, trace.tb_lineno) if trace else Source()
+
+
+def _size(value: object) -> int:
+    """Parts that states share are counted for each, which errs on the safe side."""
+    inner = (
+        value if isinstance(value, tuple | frozenset) else getattr(value, "__dict__", {}).values()
+    )
+    return sys.getsizeof(value) + sum(map(_size, inner))
