@@ -3,7 +3,7 @@
 import csv
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from planner_exec.agent.results.display import dollars, html, player_note
 from planner_exec.agent.results.run import Run
-from planner_exec.agent.results.stop_reasons import BLIND, CRITIC, is_unfinished, plays
+from planner_exec.agent.results.stop_reasons import BLIND, CRITIC, is_partial, is_unfinished
 from planner_exec.core.errors import InputError
 from planner_exec.core.text import printable
 from planner_exec.core.usage import Usage
@@ -59,8 +59,13 @@ class Comparison:
             left_out.append(
                 f"Only the latest try of each run counts. Earlier tries left out: {earlier:,}."
             )
-        latest.sort(key=lambda run: (run.stage, run.strategy != "planner"))
-        return cls(latest, _left_out=left_out)
+        plays = [run for run in latest if run.strategy != CRITIC and not is_partial(run)]
+        if plays:
+            left_out += _spent_aside(latest)
+        plays = plays or latest
+        _number_editions(plays)
+        plays.sort(key=lambda run: (run.stage, run.strategy != "planner"))
+        return cls(plays, _left_out=left_out)
 
     def reprice(
         self,
@@ -97,8 +102,7 @@ class Comparison:
         """Cumulative tokens by turn, one panel per stage."""
         from planner_exec.evaluation.chart import cumulative_tokens
 
-        played = plays(self.runs)
-        return cumulative_tokens([run for run in played if not is_unfinished(run)] or played)
+        return cumulative_tokens([run for run in self.runs if not is_unfinished(run)] or self.runs)
 
     def summary(self) -> dict[str, Any]:
         return {"runs": self._summaries(), "notes": self.notes()}
@@ -119,7 +123,7 @@ class Comparison:
 
     def table(self) -> list[dict[str, str]]:
         """One row of medians per stage and strategy, as text."""
-        return table(plays(self.runs), {run: usage.cost for run, usage in self._usages().items()})
+        return table(self.runs, {run: usage.cost for run, usage in self._usages().items()})
 
     def notes(self) -> list[str]:
         """What a reader must know to read the table."""
@@ -140,12 +144,7 @@ class Comparison:
 
     def _scope(self) -> Iterator[str]:
         """Which runs the table's figures are of, and what the others spent."""
-        played, usages = plays(self.runs), self._usages()
-
-        def spend(runs: Sequence[Run]) -> str:
-            usage = sum((usages[run] for run in runs), Usage())
-            return f"{usage.tokens:,} tokens, cost {dollars(usage.cost)}"
-
+        played, usages = self.runs, self._usages()
         unfinished = [run for run in played if is_unfinished(run)]
         if len(played) > len(self.table()):
             yield f"Figures are medians over all {'finished ' * bool(unfinished)}runs, won or not."
@@ -153,19 +152,17 @@ class Comparison:
             yield (
                 "A run that failed, was interrupted or could not afford one turn is unfinished: "
                 "it is no loss, and no figure or saving rests on it. "
-                f"Unfinished: {len(unfinished):,} of {len(played):,}, with {spend(unfinished)}."
+                f"Unfinished: {len(unfinished):,} of {len(played):,}, "
+                f"with {_spend(usages[run] for run in unfinished)}."
             )
         if any(run.assists for run in played):
             yield "A run that needed an assist is not counted as won."
-        if critics := [run for run in self.runs if run.strategy == CRITIC]:
-            yield f"The playtest's critic used {spend(critics)}."
 
     def _setbacks(self) -> Iterator[str]:
         """Each run that was not won or has unconfirmed spend; many of a kind make one line."""
         alike: dict[tuple[str, str, str], list[Run]] = defaultdict(list)
         for run in self.runs:
-            went_well = run.stop_reason == ("done" if run.strategy == CRITIC else "won")
-            if not went_well or run.unconfirmed.tokens:
+            if run.stop_reason not in ("won", "done") or run.unconfirmed.tokens:
                 alike[run.stage, run.strategy, run.stop_reason].append(run)
         for (_, _, reason), runs in alike.items():
             if len(runs) <= _RUNS_LISTED:
@@ -194,6 +191,32 @@ class Comparison:
         for summary, usage in zip(summaries, self._repriced or (), strict=False):
             summary["repriced_cost"] = usage.cost
         return summaries
+
+
+def _spend(usages: Iterable[Usage]) -> str:
+    usage = sum(usages, Usage())
+    return f"{usage.tokens:,} tokens, cost {dollars(usage.cost)}"
+
+
+def _spent_aside(runs: Sequence[Run]) -> Iterator[str]:
+    if critics := [run.usage for run in runs if run.strategy == CRITIC]:
+        yield f"The playtest's critic used {_spend(critics)}."
+    if partial := [run.usage for run in runs if run.strategy != CRITIC and is_partial(run)]:
+        yield f"Runs of only a part of a stage, left out: {len(partial):,}, with {_spend(partial)}."
+
+
+def _number_editions(runs: Sequence[Run]) -> None:
+    """Where one name stands for several stages, each run's is numbered, the oldest first."""
+    editions: dict[str, dict[str, list[Run]]] = defaultdict(lambda: defaultdict(list))
+    for run in sorted(runs, key=lambda run: run.trace.stat().st_mtime_ns):
+        start = run.events[0]
+        # Tasks that share a name are a suite, with one median.
+        if isinstance(start, Start) and start.world and "task" not in start.world:
+            editions[run.stage][json.dumps(start.world, sort_keys=True)].append(run)
+    for name, groups in editions.items():
+        for number, group in enumerate(groups.values() if len(groups) > 1 else (), 1):
+            for run in group:
+                run.stage = f"{name} (edition {number})"
 
 
 def _latest_tries(runs: Sequence[Run]) -> list[Run]:

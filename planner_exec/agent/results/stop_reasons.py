@@ -1,7 +1,5 @@
 """Which runs say how well a strategy plays."""
 
-from collections.abc import Sequence
-
 from planner_exec.agent.results.run import Run
 from planner_exec.trace.events import MISHAPS, SPENT
 
@@ -10,9 +8,10 @@ BLIND = "blind"
 CRITIC = "critic"
 
 
-def plays(runs: Sequence[Run]) -> Sequence[Run]:
-    """Without a critic's turns, unless there is nothing else to show."""
-    return [run for run in runs if run.strategy != CRITIC] or runs
+def is_partial(run: Run) -> bool:
+    """A playtest's run of some puzzles only, or one whose beginning was copied from another."""
+    is_led = any(step.specialist in ("lead-in", "reused") for step in run.steps)
+    return bool(run.persona) and (is_led or run.stop_reason == "done")
 
 
 def is_unfinished(run: Run) -> bool:

@@ -5,10 +5,11 @@ from planner_exec.core.text import printable
 from planner_exec.playtesting.report.data import frames, json_report
 from planner_exec.playtesting.report.markdown import markdown
 from planner_exec.playtesting.report.outline import outline
+from planner_exec.playtesting.report.summary import summary_markdown
 from planner_exec.playtesting.report.timeline import timelines
 from planner_exec.playtesting.results import Results
 
-__all__ = ["frames", "html_report", "json_report", "markdown_report"]
+__all__ = ["frames", "html_report", "json_report", "markdown_report", "summary_markdown"]
 
 
 def html_report(results: Results) -> str:

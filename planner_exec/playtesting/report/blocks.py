@@ -1,55 +1,11 @@
 """What a report is made of. Every string is plain text, which each format escapes its own way."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
-from typing import Any
+from difflib import SequenceMatcher
 
-import yaml
-
-from planner_exec.agent.results.display import dollars
-from planner_exec.core.environment import Action
-from planner_exec.playtesting.results import Finding
-from planner_exec.worlds.escape.checking import chart
-from planner_exec.worlds.escape.checking.dependencies import dependency_graph
-from planner_exec.worlds.escape.stage import Stage
-
-NOTHING = "–"
-
-
-class Words:
-    """The report's own wording, in one language."""
-
-    def __init__(self, language: str) -> None:
-        self.language = language
-        self._phrases = _wording()[language]
-
-    def __call__(self, key: str, **values: object) -> str:
-        return str(self._phrases[key]).format(**values)
-
-    def head(self, table: str) -> list[str]:
-        return list(self._phrases["heads"][table])
-
-    def term(self, code: str) -> str:
-        """A code, such as a severity or a stop reason, for a reader."""
-        return str(self._phrases["terms"].get(code, code))
-
-    def of(self, count: int, total: int) -> str:
-        return self("of", count=count, total=total) if total else NOTHING
-
-    def counts(self, counts: Mapping[str, int]) -> str:
-        parts = (self("count", term=self.term(code), count=n) for code, n in counts.items())
-        return self("comma").join(parts) or NOTHING
-
-    def dollars(self, cost: float | None) -> str:
-        return dollars(cost, self.language)
-
-
-@cache
-def _wording() -> Any:
-    source = files("planner_exec.playtesting.report") / "templates" / "report.yaml"
-    return yaml.safe_load(source.read_text(encoding="utf-8"))
+from planner_exec.playtesting.report.words import Words
 
 
 @dataclass(frozen=True)
@@ -64,47 +20,22 @@ class Remark:
 
 
 @dataclass(frozen=True)
-class Swatch:
-    """A cell with a colour of the chart."""
+class Cell:
+    """A short text with smaller lines below it."""
 
     text: str
-    colour: str
-
-    def __str__(self) -> str:
-        return self.text
+    notes: Sequence[str] = ()
+    colour: str = ""
+    link: str = ""
+    """An anchor in the page."""
 
 
 @dataclass(frozen=True)
 class Table:
     head: Sequence[str]
-    rows: Sequence[Sequence[str | Swatch]]
+    rows: Sequence[Sequence[str | Cell]]
     prose: bool = False
     """Its cells are sentences, not figures."""
-
-
-@dataclass(frozen=True)
-class Findings:
-    findings: Sequence[Finding]
-    first_rank: int = 1
-    folded: bool = False
-
-
-@dataclass(frozen=True)
-class Chart:
-    stage: Stage
-    fills: Mapping[Action, str]
-    legend: Sequence[Swatch]
-
-    def svg(self) -> str:
-        return chart.svg(dependency_graph(self.stage), self.fills)
-
-    def mermaid(self) -> str:
-        return chart.mermaid(dependency_graph(self.stage), self.fills)
-
-
-@dataclass(frozen=True)
-class Diff:
-    text: str
 
 
 @dataclass(frozen=True)
@@ -115,7 +46,17 @@ class Moment:
     text: str
     number: int | None = None
     action: str = ""
-    remarks: tuple[str, ...] = ()
+    remarks: Sequence[str] = ()
+    anchor: str = ""
+    link: str = ""
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Steps that belong together."""
+
+    title: str
+    moments: Sequence[Moment]
 
 
 @dataclass(frozen=True)
@@ -125,10 +66,62 @@ class Timeline:
     style: str
     figures: str
     notes: Sequence[str]
-    moments: Sequence[Moment]
+    stretches: Sequence[Stretch]
+    """Those with a title are not the player's own doing, and are folded."""
 
 
-Block = Heading | Remark | Table | Findings | Chart | Diff | Timeline
+@dataclass(frozen=True)
+class Proposal:
+    """An edit by the critic, and what came of it."""
+
+    place: str
+    old: str
+    new: str
+    why: str
+    result: Cell
+
+    def pieces(self) -> Iterator[tuple[str, str]]:
+        """The old text and the new side by side, so that what differs can be marked."""
+        old, new = (re.findall(r"(?s)[A-Za-z0-9']+ ?|.", text) for text in (self.old, self.new))
+        for _, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes():
+            yield "".join(old[a:b]), "".join(new[c:d])
+
+
+@dataclass(frozen=True)
+class Card:
+    """A finding."""
+
+    anchor: str
+    rank: int | None
+    severity: str
+    kind: str
+    tags: Sequence[Cell]
+    message: str
+    place: str
+    evidence: Sequence[str]
+    fix: str
+    proposals: Sequence[Proposal]
+    attempts_title: str
+    attempts: Sequence[Stretch]
+    folded: bool
+
+
+@dataclass(frozen=True)
+class Chart:
+    svg: str
+    mermaid: str
+    legend: Sequence[Cell]
+    moves: Sequence[tuple[Cell, Cell]]
+    """The same as a list, for a screen that is too narrow for the drawing."""
+
+
+@dataclass(frozen=True)
+class Diff:
+    title: str
+    text: str
+
+
+Block = Heading | Remark | Table | Card | Proposal | Chart | Diff | Timeline
 
 
 @dataclass(frozen=True)
@@ -141,6 +134,8 @@ class Section:
 @dataclass(frozen=True)
 class Outline:
     words: Words
-    stage: str
+    name: str
+    alerts: Sequence[str]
+    """What was cut short. It comes before everything else."""
     lead: Sequence[Remark]
     sections: Sequence[Section]

@@ -1,21 +1,32 @@
 """A playtest's results for programs: JSON and data frames. Text in them is not escaped."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, is_dataclass
 from typing import TYPE_CHECKING, Any
 
 from planner_exec.agent.results.run import Run
 from planner_exec.core.environment import Action
 from planner_exec.core.notation import written
-from planner_exec.playtesting.results import Analysis, Critique, Finding, PuzzleRecord, Results
+from planner_exec.playtesting.report.standing import was_helped, wins
+from planner_exec.playtesting.results import (
+    Analysis,
+    Critique,
+    Finding,
+    PuzzleRecord,
+    Results,
+    Share,
+)
+from planner_exec.worlds.escape.stage import Hint
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 # Named here so that a frame with no rows still has them.
 _COLUMNS = {
-    "findings": "kind severity message place evidence fix action",
-    "puzzles": "puzzle difficulty blind_wasted run how delay wasted stall",
+    "findings": "kind severity message place evidence fix action id status is_earlier "
+    "carried_over accepted",
+    "puzzles": "puzzle difficulty blind_wasted run how delay wasted stall tiers player "
+    "carried_over",
     "runs": "run model persona seed assists won stop_reason turns actions input_tokens "
     "cached_tokens output_tokens cost shadow_tokens shadow_cost trace",
     "steps": "run step turn action ok text reason clue specialist",
@@ -26,23 +37,24 @@ def json_report(results: Results) -> dict[str, Any]:
     """A run is referred to by its position in `runs`, from 0."""
     analysis, after = results.analysis, results.after
     return {
-        "stage": analysis.stage.name,
-        "language": analysis.stage.spoken_language,
-        "judges_hints": analysis.judges_hints,
-        "standing": win_counts(results),
-        "findings": [_finding(finding) for finding in results.findings],
-        "check": analysis.verdict.summary(),
-        "puzzles": [_puzzle(puzzle) for puzzle in analysis.puzzles],
-        "shared_mistakes": [
-            {
-                "action": mistake.action.as_list(),
-                "runs": list(mistake.runs),
-                "reasons": list(mistake.reasons),
-                "relied_on": _listed(mistake.relied_on),
-            }
-            for mistake in analysis.shared_mistakes
+        "complete": results.complete,
+        "shortfalls": [
+            {**vars(shortfall), "retest": playtest is after}
+            for playtest in filter(None, (results, after))
+            for shortfall in playtest.shortfalls
         ],
-        "unread": [{**vars(text), "source": text.source.as_list()} for text in analysis.unread],
+        "stage": analysis.name,
+        "language": analysis.language,
+        "unjudged": list(analysis.unjudged),
+        "focus": _plain(analysis.focus),
+        "judges_hints": analysis.judges_hints,
+        "standing": _standing(analysis),
+        "findings": [_finding(finding) for finding in results.findings],
+        "changes": _plain(results.changes),
+        "check": analysis.verdict.summary() if analysis.verdict else None,
+        "puzzles": [_puzzle(puzzle) for puzzle in analysis.puzzles],
+        "shared_mistakes": _plain(analysis.shared_mistakes),
+        "unread": _plain(analysis.unread),
         "skipped_clues": [
             {"source": source.as_list(), "runs": list(runs)}
             for source, runs in analysis.skipped_clues.items()
@@ -56,7 +68,10 @@ def json_report(results: Results) -> dict[str, Any]:
 
 
 def frames(results: Results) -> dict[str, "DataFrame"]:
-    """`puzzles` has a row for each puzzle in each run. The column `run` joins the frames."""
+    """`puzzles` has a row for each puzzle in each run. The column `run` joins the frames.
+
+    It is empty where the evidence is carried over, as that run is the baseline's.
+    """
     from pandas import DataFrame
 
     analysis = results.analysis
@@ -67,6 +82,7 @@ def frames(results: Results) -> dict[str, "DataFrame"]:
         ],
         "puzzles": [
             {"puzzle": written(puzzle.action), **vars(puzzle), **vars(encounter)}
+            | ({"run": None} if puzzle.carried_over else {})
             for puzzle in analysis.puzzles
             for encounter in puzzle.encounters
         ],
@@ -76,29 +92,25 @@ def frames(results: Results) -> dict[str, "DataFrame"]:
     return {name: DataFrame(rows[name], columns=_COLUMNS[name].split()) for name in _COLUMNS}
 
 
-def win_counts(results: Results) -> dict[str, int]:
-    """`won` counts only the unassisted runs."""
-    runs = results.analysis.runs
-    unassisted = [run for run in runs if not run.assists]
+def _standing(analysis: Analysis) -> dict[str, int | None]:
+    """`won` is without help, and None where only some puzzles were played."""
+    runs = analysis.runs
+    assisted = sum(map(was_helped, runs))
     return {
         "runs": len(runs),
-        "unassisted": len(unassisted),
-        "won": sum(run.won for run in unassisted),
-        "assisted": len(runs) - len(unassisted),
+        "unassisted": len(runs) - assisted,
+        "won": wins(runs).runs if analysis.focus is None else None,
+        "assisted": assisted,
     }
 
 
 def _finding(finding: Finding) -> dict[str, Any]:
-    return {**vars(finding), "evidence": list(finding.evidence), "action": _listed(finding.action)}
+    fields = {"id": finding.id, **_plain(finding)}
+    return {key: value for key, value in fields.items() if key != "status" or value}
 
 
 def _puzzle(puzzle: PuzzleRecord) -> dict[str, Any]:
-    return {
-        **vars(puzzle),
-        "action": puzzle.action.as_list(),
-        "hints": [hint.model_dump(mode="json") for hint in puzzle.hints],
-        "encounters": [asdict(encounter) for encounter in puzzle.encounters],
-    }
+    return {**_plain(puzzle), "stalls": _plain(puzzle.stalls)}
 
 
 def _run(run: Run) -> dict[str, Any]:
@@ -113,10 +125,11 @@ def _critique(critique: Critique) -> dict[str, Any]:
             {**judgement.hint.model_dump(mode="json"), "comment": judgement.comment}
             for judgement in critique.judgements
         ],
-        "edits": [asdict(edit) for edit in critique.edits],
+        "edits": _plain(critique.edits),
         "revised": critique.revised.to_json() if critique.revised else None,
         "diff": critique.diff,
         "problems": list(critique.problems),
+        "clueless": _plain(critique.clueless),
     }
 
 
@@ -133,5 +146,14 @@ def _steps(analysis: Analysis) -> Iterator[dict[str, Any]]:
             }
 
 
-def _listed(action: Action | None) -> list[Any] | None:
-    return action.as_list() if action else None
+def _plain(value: object) -> Any:
+    match value:
+        case Action():
+            return value.as_list()
+        case Share():
+            return {**value._asdict(), "interval": list(value.interval)}
+        case Hint():
+            return value.model_dump(mode="json")
+        case tuple():
+            return [_plain(part) for part in value]
+    return {k: _plain(v) for k, v in vars(value).items()} if is_dataclass(value) else value

@@ -1,21 +1,22 @@
 """The report as GitHub's Markdown."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from planner_exec.core.text import one_line, printable
 from planner_exec.playtesting.report.blocks import (
     Block,
+    Card,
+    Cell,
     Chart,
     Diff,
-    Findings,
     Heading,
     Outline,
+    Proposal,
     Remark,
     Table,
-    Words,
 )
-from planner_exec.playtesting.results import Finding
+from planner_exec.playtesting.report.words import Words
 
 _SYNTAX = re.compile(
     r"""[\\`*\[\]<>|~&#$@]
@@ -25,55 +26,81 @@ _SYNTAX = re.compile(
     """,
     re.VERBOSE,
 )
+_MENTION = re.compile(r"@(?=\w)|#(?=\d)|\bGH-(?=\d)", re.IGNORECASE)
 
 
 def markdown(report: Outline) -> str:
     words = report.words
-    parts = [f"# {_text(words('title', stage=report.stage))}", *_blocks(report.lead, words)]
+    parts = [*opening(report.alerts, report.name, words), *_blocks(report.lead, words)]
     for section in report.sections:
         parts += [f"## {words(section.key)}", *_blocks(section.blocks, words)]
     return "\n\n".join(parts) + "\n"
+
+
+def opening(alerts: Sequence[str], name: str, words: Words, level: int = 1) -> Iterator[str]:
+    yield from (f"> **⚠** {escaped(alert)}" for alert in alerts)
+    yield f"{'#' * level} {escaped(words('title', stage=name))}"
+
+
+def escaped(text: str) -> str:
+    # GitHub finds mentions after it has rendered the text, so a backslash does not stop them.
+    unlinked = _MENTION.sub("\\g<0>\u200b", printable(one_line(text)))
+    return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", _SYNTAX.sub(r"\\\g<0>", unlinked))
 
 
 def _blocks(blocks: Iterable[Block], words: Words) -> Iterator[str]:
     for block in blocks:
         match block:
             case Heading(text):
-                yield f"### {_text(text)}"
+                yield f"### {escaped(text)}"
             case Remark(text, warns):
-                yield "> " * warns + _text(text)
+                yield "> " * warns + escaped(text)
             case Table(head, rows):
                 yield "\n".join([_row(head), "|" + "---|" * len(head), *map(_row, rows)])
-            case Findings(findings, first_rank):
-                yield from (_finding(*ranked, words) for ranked in enumerate(findings, first_rank))
+            case Card():
+                yield "\n".join(_card(block, words))
+            case Proposal():
+                yield "\n".join(_proposal(block, words))
             case Chart():
-                yield _fenced(block.mermaid(), "mermaid")
-                if block.legend:
-                    yield words("legend_in_words")
-            case Diff(text):
+                yield _fenced(block.mermaid, "mermaid")
+            case Diff(_, text):
                 yield _fenced(text, "diff")
 
 
-def _finding(rank: int, finding: Finding, words: Words) -> str:
-    marker = f"{rank}. "
-    lines = [
-        f"- {words('place')} {_text(finding.place)}",
-        *(f"- {_text(evidence)}" for evidence in finding.evidence),
-        f"- {words('fix')} {_text(finding.fix)}",
-    ]
-    title = f"**{words.term(finding.severity)} · {_text(finding.kind)}** {_text(finding.message)}"
-    return "\n".join([marker + title, *(" " * len(marker) + line for line in lines)])
+def _card(card: Card, words: Words) -> Iterator[str]:
+    marker = f"{card.rank}. " if card.rank else "- "
+    labels = filter(None, [words.term(card.severity), card.kind, *(tag.text for tag in card.tags)])
+    yield f"{marker}**{escaped(' · '.join(labels))}** {escaped(card.message)}"
+    lines = [f"- {words('place')} {escaped(card.place)}"]
+    lines += (f"- {escaped(evidence)}" for evidence in card.evidence)
+    lines.append(f"- {words('fix')} {escaped(card.fix)}")
+    lines += (line for proposal in card.proposals for line in _proposal(proposal, words))
+    if card.attempts:
+        lines.append(f"- {card.attempts_title}")
+    for stretch in card.attempts:
+        lines.append(f"  - {escaped(stretch.title)}")
+        for moment in stretch.moments:
+            step = f"{words('step', number=moment.number)} {moment.action} → {moment.text}"
+            lines.append(f"    - {escaped(' · '.join([step, *moment.remarks]))}")
+    yield from (" " * len(marker) + line for line in lines)
 
 
-def _row(cells: Iterable[object]) -> str:
-    return f"| {' | '.join(_text(str(cell)) for cell in cells)} |"
+def _proposal(proposal: Proposal, words: Words) -> Iterator[str]:
+    yield f"- {escaped(words('proposal', place=proposal.place))}"
+    parts = {key: getattr(proposal, key) for key in ("old", "new", "why")}
+    for key, text in (parts | {"result": _flat(proposal.result)}).items():
+        if text:
+            yield f"  - {words(key)} {escaped(text)}"
+
+
+def _row(cells: Iterable[str | Cell]) -> str:
+    return f"| {' | '.join(escaped(_flat(cell)) for cell in cells)} |"
+
+
+def _flat(cell: str | Cell) -> str:
+    return cell if isinstance(cell, str) else " · ".join(filter(None, [cell.text, *cell.notes]))
 
 
 def _fenced(text: str, language: str) -> str:
     fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
     return f"{fence}{language}\n{printable(text).rstrip()}\n{fence}"
-
-
-def _text(text: str) -> str:
-    escaped = _SYNTAX.sub(r"\\\g<0>", printable(one_line(text)))
-    return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped)

@@ -78,6 +78,7 @@ def _fill(graph: "nx.DiGraph[int]", move: int, fills: Mapping[Action, str] | Non
 
 
 def _label(graph: "nx.DiGraph[int]", move: int) -> list[str]:
+    """A node may bring its own `label`, of one line or two."""
     facts = graph.nodes[move]
     action = facts["action"]
     lines = [(" + " if action.tool == "combine_item" else " → ").join(map(str, action.args))]
@@ -85,7 +86,7 @@ def _label(graph: "nx.DiGraph[int]", move: int) -> list[str]:
         lines[0] = f"{action.tool} {lines[0]}"
     if facts["gives"]:
         lines.append(f"= {', '.join(facts['gives'])}")
-    return [printable(one_line(line)) for line in lines]
+    return [printable(one_line(line)) for line in facts.get("label", lines)]
 
 
 def _as_mermaid_text(text: str) -> str:
