@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 from planner_exec.core.environment import (
     Action,
@@ -18,6 +18,7 @@ from planner_exec.core.environment import (
 )
 from planner_exec.core.errors import unknown
 from planner_exec.core.notation import written
+from planner_exec.core.pictures import WITHHELD
 from planner_exec.core.text import find_name, name_key, one_line
 
 GO_TO = Tool(
@@ -36,13 +37,6 @@ _RECAP = ("Tried here", "Ways out", "Trail", "Also mapped")
 _SIGN = re.compile(r".*?\bto ")
 _ARTICLE = re.compile("^the ")
 _MOVING_TOOLS = ("go", "move")
-
-
-@runtime_checkable
-class KnowsValidActions(Protocol):
-    """A world whose tools take free text, so that its view cannot tell what may be done."""
-
-    def valid_actions(self) -> Iterable[Action]: ...
 
 
 def with_place_notes(world: Environment) -> Environment:
@@ -160,16 +154,18 @@ class PlaceNotes(Environment):
         return self.world.view().place or ""
 
     def _valid(self) -> Iterable[Action]:
-        if isinstance(self.world, KnowsValidActions):
-            return self.world.valid_actions()
-        return _offered(self.world.view())
+        listed = self.world.valid_actions()
+        return _offered(self.world.view()) if listed is None else listed
 
     def _record(self, start: str, action: Action, outcome: Outcome, end: str) -> None:
         tried, key = self._tried[start], _key(action)
         tried.pop(key, None)  # So that the latest comes last.
         if end == start:
             self._stay += 1
-            tried[key] = (action, _cut(outcome.text, _RESULT_CHARACTERS))
+            text = outcome.text
+            for image in outcome.images:
+                text = text.replace(image.in_words, WITHHELD)
+            tried[key] = (action, _cut(text, _RESULT_CHARACTERS))
             return
         self._stay = 0
         if not outcome.interrupts:  # A player who is carried off has found no way.
