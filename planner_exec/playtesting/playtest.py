@@ -67,7 +67,7 @@ def playtest(
     Args:
         stage: A stage or any other world.
         traces: Plays by people, from the `play` command, to analyse with the rest.
-        baseline: An earlier playtest, or where it was saved. Only what the edit can affect is played.
+        baseline: An earlier playtest, or its directory. Only what the edit can affect is played.
         whole: Play all of the game afresh, even with a baseline or in a retest.
         puzzles: Test only these, each named as in a report or by a thing that it takes.
         accepted: A file of the ids of findings that are meant to be.

@@ -120,10 +120,9 @@ class Trial:
         grave = (finding for finding in baseline.findings if finding.severity != "low")
         troubled = {renamed(puzzle) for finding in grave for puzzle in finding.puzzles}
         unmet = {renamed(record.action) for record in baseline.puzzles if not record.stalls.of}
-        affected, puzzles = self._difference.affected(relying, troubled), self.game.puzzles
-        return [
-            p for p in puzzles.actions if p in affected or (p in unmet and puzzles.is_needed(p))
-        ]
+        unmet = {*filter(self.game.puzzles.is_needed, unmet)}
+        affected = unmet.union(self._difference.affected(relying, troubled))
+        return [puzzle for puzzle in self.game.puzzles.actions if puzzle in affected]
 
     @property
     def _renames(self) -> dict[str, str]:

@@ -12,7 +12,7 @@ from planner_exec.core.environment import Action, Environment, Outcome
 from planner_exec.core.errors import InputError
 from planner_exec.core.notation import CHANGES, observation
 from planner_exec.files.decoding import decode
-from planner_exec.trace.events import Assist, Start, Step
+from planner_exec.trace.events import Start, Step
 from planner_exec.trace.reading import read_trace
 from planner_exec.worlds.escape.engine import EscapeGame
 
@@ -141,11 +141,12 @@ def read_recording(path: Path) -> Recording:
         start, *events = read_trace(path)
         assert isinstance(start, Start)
         steps = [event for event in events if isinstance(event, Step)]
-        actions, outcomes = [s.action for s in steps], [s.outcome for s in steps]
-        was_helped = any(isinstance(e, Assist) for e in events) or any(
-            s.specialist == "lead-in" for s in steps
+        return Recording(
+            [step.action for step in steps],
+            start.seed,
+            [step.outcome for step in steps],
+            is_a_playtests=bool(start.settings.get("persona")) or start.strategy == "blind",
         )
-        return Recording(actions, start.seed, outcomes, is_a_playtests=was_helped)
     text = decode(data, str(path))
     try:
         entries = json.loads(text)

@@ -3,8 +3,7 @@ from string import Formatter
 import pytest
 
 from planner_exec.core.text import is_japanese
-from planner_exec.playtesting.analysis.finding_texts import TEXTS
-from planner_exec.playtesting.analysis.findings import findings
+from planner_exec.playtesting.analysis.finding_texts import texts_in
 from support import act, reaction, stage, thing
 from support.yard import (
     HINT,
@@ -14,6 +13,7 @@ from support.yard import (
     WRONG,
     analysed,
     because,
+    findings,
     guess,
     run_of,
     yard,
@@ -131,4 +131,4 @@ def test_both_languages_say_the_same_things():
         phrases = {**texts.evidence, **{k: " ".join(v) for k, v in texts.findings.items()}}
         return {k: {f for _, f, _, _ in Formatter().parse(v) if f} for k, v in phrases.items()}
 
-    assert fields(TEXTS["en"]) == fields(TEXTS["ja"])
+    assert fields(texts_in("en")) == fields(texts_in("ja"))

@@ -2,15 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from planner_exec import Budget, InputError, Run, load_stage
-from planner_exec.agent.job import Job
-from planner_exec.evaluation.sweep import Sweep
-from planner_exec.playtesting.players import testers
-from planner_exec.playtesting.players.assisting import Assistant
+from planner_exec import Budget, InputError, Run, load_stage, playtest
 from planner_exec.playtesting.players.blind import play_blind
 from planner_exec.playtesting.players.personas import PERSONAS, Persona, find_persona
 from planner_exec.trace.events import Unparsed
-from planner_exec.worlds import open_world
 from support import LAB_PLANS, act, actions, prompts, reaction, requests, scripted, stage, thing
 
 LAB = load_stage("lab")
@@ -19,10 +14,7 @@ PATIENT = Persona("patient", "You are patient.", patience=2)
 
 def run(persona, *replies, world=LAB, **options):
     model = {"model": scripted(*replies)} if replies else {}
-    setup = testers.tester(persona, Assistant(world), **model, **options)
-    sweep = Sweep(Budget())
-    [played] = sweep.play(sweep.schedule([Job(setup, open_world(world), 0)]))
-    return played
+    return playtest(world, personas=[persona], critic=False, **model, **options).runs[0]
 
 
 def test_each_attempt_carries_its_reason_and_the_clue_it_cites():

@@ -165,6 +165,7 @@ class WorldPlay(Playthrough):
         self.replies[subject(move.action)].append(attempt)
         if self._is_lost:
             return attempt
+        is_rebuffed = not outcome.ok or outcome.text in self._game.stock_replies
         if move.is_fatal:
             self._is_lost = self._struggle(move.decision, step).ended_here = True
             self._mistake(replace(attempt, aims=[move.decision], is_fatal=True))
@@ -177,9 +178,8 @@ class WorldPlay(Playthrough):
             self._since = []
         elif not outcome.understood:
             self.not_understood.append(attempt)
-        elif not (move.milestone or move.before.choices or outcome.changed):
-            if not outcome.ok or outcome.text in self._game.stock_replies:
-                self._in_vain(move, attempt)
+        elif is_rebuffed and not (move.milestone or move.before.choices or outcome.changed):
+            self._in_vain(move, attempt)
         return attempt
 
     def _in_vain(self, move: Move, attempt: Attempt) -> None:

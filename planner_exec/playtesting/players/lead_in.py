@@ -125,7 +125,8 @@ class LeadIn:
         if is_wrong or action in self.left or self._is_under_test(action) or not action.args:
             return
         thing = puzzles.script.objects.get(action.args[-1])
-        yield from self._walk_to(action.args[0] if action.tool == GO else thing and thing.room)
+        room = thing.room if thing else None
+        yield from self._walk_to(action.args[0] if action.tool == GO else room)
         step = puzzles.step_for(action)
         outcome = puzzles.rules.apply(self._game.state, step)[1]
         if action.tool != GO and outcome.ok and not outcome.done:
