@@ -308,12 +308,12 @@ class Rules:
         if response.repeats:  # it gives no second copy
             kept = _traded(state, "", lost, ()).inventory
             gained = tuple(item for item in dict.fromkeys(gained) if item not in kept)
-        hidden_objects = state.hidden_objects.union(effects.objects_to_hide)
-        hidden_areas = state.hidden_areas.union(effects.areas_to_hide)
         after = replace(
             self._changed(_traded(state, effects.id, lost, gained), response.changes),
-            hidden_objects=hidden_objects.difference(effects.objects_to_show),
-            hidden_areas=hidden_areas.difference(effects.areas_to_show),
+            hidden_objects=_hiding(
+                state.hidden_objects, effects.objects_to_hide, effects.objects_to_show
+            ),
+            hidden_areas=_hiding(state.hidden_areas, effects.areas_to_hide, effects.areas_to_show),
             fired=state.fired if response.repeats else state.fired | {response.key},
             ending=effects.ending,
         )
@@ -363,6 +363,12 @@ class Rules:
         text = self.joined(outcome.text, ending.message, label)
         over = replace(outcome, text=text, done=True, won=ending.wins, ending=name)
         return replace(state, ending=name, won=ending.wins), over
+
+
+def _hiding(hidden: frozenset[str], hide: Sequence[str], show: Sequence[str]) -> frozenset[str]:
+    """A copy costs as much as the stage is long, so none is made for nothing."""
+    hidden = hidden.union(hide) if hide else hidden
+    return hidden.difference(show) if show else hidden
 
 
 def _traded(state: State, event: str, lost: Iterable[str], gained: Iterable[str]) -> State:

@@ -47,6 +47,6 @@ def _next_choice(puzzle: Puzzle, counted: int, goals: int) -> int:
     while untraced := wanted & counted & ~traced:
         traced |= untraced
         for move in puzzle.each(untraced):
-            missing = next(members(move.needs & ~facts))
+            missing = members(move.needs & ~facts)[0]
             wanted |= puzzle.givers[missing] & usable & ~puzzle.winning
     return wanted & ~counted

@@ -4,7 +4,7 @@ Sets of facts and sets of moves are the bits of an integer, which keeps a state 
 of it to one operation.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import reduce
 from operator import or_
@@ -17,11 +17,13 @@ from planner_exec.worlds.escape.stage import GOAL, Attachment, Combination, Effe
 Kind = Literal["item", "object", "area", "event", "clue", "gimmick"]
 
 
-def members(bits: int) -> Iterator[int]:
+def members(bits: int) -> list[int]:
+    """From the lowest. They are taken from the top, where a long integer is quickest to read."""
+    found = []
     while bits:
-        lowest = bits & -bits
-        yield lowest.bit_length() - 1
-        bits ^= lowest
+        found.append(highest := bits.bit_length() - 1)
+        bits ^= 1 << highest
+    return found[::-1]
 
 
 def union(sets: Iterable[int]) -> int:

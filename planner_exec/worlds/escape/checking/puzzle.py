@@ -3,7 +3,9 @@
 The property tests hold `Puzzle.allows` and `Puzzle.after` to the rules.
 """
 
-from collections.abc import Collection, Iterable
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from planner_exec.worlds.escape.checking.moves import Kind, Move, Translation, members, union
@@ -43,6 +45,12 @@ class Puzzle:
         self.needers = self.by_fact(move.needs for move in self.moves)
         self.givers = self.by_fact(move.gives for move in self.moves)
         self.takers = self.by_fact(move.takes for move in self.moves)
+        self._rivals = union(rival.bit for move in self.moves for rival in move.rivals)
+        self.behind = [0] * len(self.moves)
+        """For each move, those that have it for a rival."""
+        for move in self.moves:
+            for rival in move.rivals:
+                self.behind[rival.index] |= move.bit
         self.possible = self.outlook(self.start, self.moves)
         """The moves that are not plainly out of reach, each after those that it can build on."""
 
@@ -58,6 +66,23 @@ class Puzzle:
             for fact in members(facts):
                 moves[fact] |= 1 << index
         return moves
+
+    def needing(self, facts: int) -> int:
+        return union(self.needers[fact] for fact in members(facts))
+
+    def affected(self, facts: int, moves: int) -> int:
+        """The moves that may open or close when these facts change and these moves go."""
+        direct = self.needing(facts) | moves
+        return direct | union(self.behind[index] for index in members(direct & self._rivals))
+
+    def closure(self, seeds: int, among: int, leads_to: Callable[[Move], int]) -> int:
+        """The seeds, and all of `among` that they lead to, step by step."""
+        found = fresh = seeds
+        while fresh:
+            fresh = union(map(leads_to, self.each(fresh))) & among
+            fresh ^= fresh & found
+            found |= fresh
+        return found
 
     def allows(self, at: Position, move: Move) -> bool:
         return (
@@ -98,19 +123,25 @@ class Puzzle:
         return passed
 
     def outlook(self, at: Position, moves: Iterable[Move]) -> list[Move]:
-        """The moves that could still be made if nothing were ever used up or hidden."""
-        facts = at.facts
-        reached: list[Move] = []
-        waiting = [move for move in moves if move.repeats or not at.fired & move.bit]
-        while True:
-            blocked = []
-            for move in waiting:
-                if facts & move.needs != move.needs:
-                    blocked.append(move)
-                    continue
-                reached.append(move)
-                if not move.wins:  # nothing follows a win
-                    facts |= move.gives
-            if len(blocked) == len(waiting):
-                return reached
-            waiting = blocked
+        """The moves that could still be made if nothing were ever used up or hidden.
+
+        They come as repeated passes over `moves` would find them, though none is looked at twice.
+        """
+        unfired = [move for move in moves if move.repeats or not at.fired & move.bit]
+        absent = ~at.facts
+        lacks = [members(move.needs & absent) for move in unfired]
+        waiting = defaultdict(list)
+        for place, facts in enumerate(lacks):
+            for fact in facts:
+                waiting[fact].append(place)
+        ready = [(0, place) for place, facts in enumerate(lacks) if not facts]
+        reached = []
+        while ready:
+            lap, place = heapq.heappop(ready)
+            reached.append(move := unfired[place])
+            for fact in members(0 if move.wins else move.gives):  # nothing follows a win
+                for other in waiting.pop(fact, ()):
+                    lacks[other].remove(fact)
+                    if not lacks[other]:
+                        heapq.heappush(ready, (lap + (other < place), other))
+        return reached

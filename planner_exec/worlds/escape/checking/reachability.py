@@ -34,17 +34,22 @@ def unreachable_moves(reducer: Reducer, solution: list[Move], allowance: Allowan
 
 def _met_along(puzzle: Puzzle, path: list[Move]) -> int:
     """The moves open to a player who follows the path, and may stray from it at any point."""
-    seen, rest = union(move.bit for move in path), list(puzzle.possible)
-    for at in puzzle.positions(move for move in path if not move.wins):
-        rest = [move for move in rest if not move.bit & seen]
-        strays = [at]
+    seen, onward = union(move.bit for move in path), [move for move in path if not move.wins]
+    order = {move: place for place, move in enumerate(puzzle.possible)}
+    possible = union(move.bit for move in order)
+
+    def opened_by(move: Move) -> int:
+        return puzzle.affected(move.gives | move.takes, move.bit) & possible
+
+    for stop in zip(puzzle.positions(onward), [possible, *map(opened_by, onward)], strict=True):
+        strays = [stop]
         while strays:
-            here = strays.pop()
-            for move in rest:
-                if not move.bit & seen and puzzle.allows(here, move):
+            here, candidates = strays.pop()
+            for move in sorted(puzzle.each(candidates & ~seen), key=order.__getitem__):
+                if puzzle.allows(here, move):
                     seen |= move.bit
                     if not move.wins:
-                        strays.append(puzzle.after(here, move))
+                        strays.append((puzzle.after(here, move), opened_by(move)))
     return seen
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from planner_exec.worlds.escape.checking.landmarks import landmarks
 from planner_exec.worlds.escape.checking.moves import Move, members
 from planner_exec.worlds.escape.checking.puzzle import Position
-from planner_exec.worlds.escape.checking.reduction import Future, Reducer
+from planner_exec.worlds.escape.checking.reduction import Future, Node, Reducer, Relevance
 
 
 class CutShort(Exception):
@@ -30,15 +30,21 @@ class Trail(NamedTuple):
 
     at: Position
     length: int = 0
-    last: "tuple[Trail, Move] | None" = None
+    last: "tuple[Trail, Node, Move] | None" = None
 
-    def then(self, move: Move, at: Position) -> "Trail":
-        return Trail(at, self.length + 1, (self, move))
+    def then(self, node: Node, move: Move, at: Position) -> "Trail":
+        return Trail(at, self.length + 1, (self, node, move))
+
+    def node(self, relevance: Relevance) -> Node:
+        if self.last is None:
+            return relevance.first(self.at)
+        _, previous, move = self.last
+        return relevance.next(previous, move, self.at)
 
     def moves(self) -> list[Move]:
         path, trail = [], self
         while trail.last:
-            trail, move = trail.last
+            trail, _, move = trail.last
             path.append(move)
         return path[::-1]
 
@@ -50,6 +56,7 @@ class Solver:
         self._reducer, self._puzzle, self._goals = reducer, reducer.puzzle, goals
         self._unavoidable, self._choices = landmarks(self._puzzle, reducer.before, goals)
         self._stocks = self._counted_items()
+        self._relevance = Relevance(self._puzzle, goals, with_harm=False)
 
     def solve(self, start: Position, allowance: Allowance, *, shortest: bool) -> list[Move] | None:
         """A* if the way must be shortest, and greedy otherwise. None proves that there is none."""
@@ -61,14 +68,15 @@ class Solver:
             if trail.at.fired & self._goals:
                 return trail.moves()
             allowance.spend()
-            future = self._reducer.future(trail.at, self._goals, with_harm=False)
+            node = trail.node(self._relevance)
+            future = node.future
             if future in best and (not shortest or best[future] <= trail.length):
                 continue
             best[future] = trail.length
-            for move in self._reducer.towards(trail.at, future, self._goals):
+            for move in self._reducer.towards(node, self._goals):
                 if move.wins and not move.bit & self._goals:
                     continue
-                step = trail.then(move, self._puzzle.after(trail.at, move))
+                step = trail.then(node, move, self._puzzle.after(trail.at, move))
                 estimate = self._at_least(step.at) + (step.length if shortest else 0)
                 heapq.heappush(frontier, (estimate, -step.length, next(order), step))
         return None

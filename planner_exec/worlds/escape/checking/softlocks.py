@@ -6,7 +6,7 @@ import networkx as nx
 
 from planner_exec.worlds.escape.checking.moves import Move
 from planner_exec.worlds.escape.checking.puzzle import Position
-from planner_exec.worlds.escape.checking.reduction import Future, Reducer
+from planner_exec.worlds.escape.checking.reduction import Future, Reducer, Relevance
 from planner_exec.worlds.escape.checking.search import Allowance, CutShort, Solver, Trail
 
 # One softlock settles the verdict. Others are a courtesy, worth this many more states.
@@ -36,6 +36,7 @@ class SoftlockSearch:
 
     def _lost_plays(self) -> Iterator[list[Move]]:
         puzzle = self._puzzle
+        relevance = Relevance(puzzle, puzzle.winning, with_harm=True)
         trails: dict[Future, Trail] = {}
         graph: nx.DiGraph[Future | str] = nx.DiGraph()
         graph.add_node("ended")
@@ -46,11 +47,12 @@ class SoftlockSearch:
                 graph.add_edge(parent, "ended")
                 continue
             self._allowance.spend()
-            future = self._reducer.future(trail.at, puzzle.winning, with_harm=True)
+            node = trail.node(relevance)
+            future = node.future
             graph.add_edge(parent, future)
             if future in trails:
                 continue
-            moves = self._reducer.onwards(trail.at, future)
+            moves = self._reducer.onwards(node)
             if not moves:
                 graph.add_edge(future, "ended")
                 yield trail.moves()
@@ -58,7 +60,7 @@ class SoftlockSearch:
             trails[future] = trail
             # What takes most away is tried first, as the likeliest to be fatal.
             for move in sorted(moves, key=lambda move: move.takes.bit_count()):
-                stack.append((future, trail.then(move, puzzle.after(trail.at, move))))
+                stack.append((future, trail.then(node, move, puzzle.after(trail.at, move))))
         # Some plays never end: all that is left is to combine items round and round.
         ending = nx.ancestors(graph, "ended")
         yield from (trail.moves() for future, trail in trails.items() if future not in ending)

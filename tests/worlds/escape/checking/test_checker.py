@@ -1,10 +1,15 @@
 import json
+import random
 
 import pytest
 
 from planner_exec.core.errors import InputError
 from planner_exec.worlds.escape.checking import check
 from planner_exec.worlds.escape.checking.dependencies import dependency_graph
+from planner_exec.worlds.escape.checking.puzzle import Puzzle
+from planner_exec.worlds.escape.checking.reduction import Reducer, Relevance
+from planner_exec.worlds.escape.generating import generate_stage
+from planner_exec.worlds.escape.loading import load_stage
 from support import act, reaction, stage, thing
 
 DRAWER = thing("drawer", reaction("", "key"))
@@ -55,6 +60,35 @@ def test_copies_of_one_item_do_not_multiply_the_states():
     door = thing("door", reaction("", "goal", requires=[f"paid {n}" for n in range(40)]))
     verdict = check(stage(*purses, *slots, door), max_states=500)
     assert (verdict.shortest, verdict.exhaustive, verdict.problems) == (81, True, [])
+
+
+def test_the_moves_looked_at_grow_in_step_with_the_length(monkeypatch):
+    looked_at, each = [], Puzzle.each
+
+    def counting(puzzle, moves):
+        looked_at[-1] += moves.bit_count()
+        return each(puzzle, moves)
+
+    monkeypatch.setattr(Puzzle, "each", counting)
+    for length in (200, 1000):
+        looked_at.append(0)
+        assert check(generate_stage(length)).shortest == length
+    assert 0 < looked_at[1] < 6 * looked_at[0]
+
+
+@pytest.mark.parametrize("with_harm", [False, True])
+@pytest.mark.parametrize("name", ["lighthouse", "night-train", "museum"])
+def test_a_position_worked_out_from_the_last_equals_one_worked_out_afresh(name, with_harm):
+    puzzle, rng = Puzzle(load_stage(name)), random.Random(0)
+    reducer, relevance = Reducer(puzzle), Relevance(puzzle, puzzle.winning, with_harm=with_harm)
+    node = relevance.first(puzzle.start)
+    while moves := puzzle.each(node.allowed & ~puzzle.winning):
+        move = rng.choice(moves)
+        node = relevance.next(node, move, puzzle.after(node.at, move))
+        afresh = relevance.first(node.at)
+        assert (node.future, node.allowed) == (afresh.future, afresh.allowed)
+        assert reducer.towards(node, puzzle.winning) == reducer.towards(afresh, puzzle.winning)
+    assert node.allowed & puzzle.winning
 
 
 def test_a_softlock_ends_in_the_fatal_action_and_has_no_detours():
