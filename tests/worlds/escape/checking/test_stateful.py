@@ -7,8 +7,11 @@ from itertools import product
 
 import networkx as nx
 import pytest
+from oxidd.util import DDMemoryError
 
 from planner_exec import Stage, check
+from planner_exec.worlds.escape.checking.stateful import sets
+from planner_exec.worlds.escape.generating import generate_stage
 from planner_exec.worlds.escape.rules import Rules
 from support import act
 
@@ -167,7 +170,8 @@ class Plain:
 )
 def test_check_agrees_with_plain_search(batch, lever):
     seen, seed = Counter(), batch * 10**6
-    while seen["stages"] < BATCH_SIZE:
+    # Long wins are rare, so a batch that is short of some kind of stage goes on for a while.
+    while seen["stages"] < BATCH_SIZE * (3 if min(seen.values(), default=0) < 4 else 1):
         stage = random_stage(seed := seed + 1, lever)
         if not (plain := Plain(stage)).is_whole:
             continue
@@ -225,6 +229,23 @@ def test_a_search_that_is_cut_short_says_so_and_claims_nothing():
         None,
     )
     assert [problem.kind for problem in verdict.problems] == ["cut-short"]
+
+
+def test_a_long_chain_is_proved_within_a_small_allowance():
+    verdict = check(generate_stage(100).model_copy(update={"format_version": 2}), max_states=100)
+    assert (verdict.exhaustive, verdict.shortest, verdict.problems) == (True, 100, [])
+
+
+@pytest.mark.parametrize("step", ["after", "before"])
+def test_a_search_that_runs_out_of_memory_says_so_and_claims_nothing(monkeypatch, step):
+    def full(*_):
+        raise DDMemoryError
+
+    monkeypatch.setattr(sets.Sets, step, full)
+    verdict = check(switches(1, when="s0 is on"))
+    assert (verdict.exhaustive, verdict.solvable, verdict.shortest) == (False, None, None)
+    [problem] = verdict.problems
+    assert problem.message.startswith("The search ran out of memory.")
 
 
 def room(*reactions, **more):

@@ -1,6 +1,7 @@
 """Put every question to a stage of format 2."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from oxidd.util import DDMemoryError
@@ -11,7 +12,7 @@ from planner_exec.worlds.escape.checking.definitions import duplicates
 from planner_exec.worlds.escape.checking.gimmicks import try_gimmicks
 from planner_exec.worlds.escape.checking.notes import noted_route, stale_notes
 from planner_exec.worlds.escape.checking.search import CutShort
-from planner_exec.worlds.escape.checking.stateful.space import Space
+from planner_exec.worlds.escape.checking.stateful.space import Path, Space
 from planner_exec.worlds.escape.checking.stateful.transitions import Translation
 from planner_exec.worlds.escape.checking.stateful.unreached import (
     dangling,
@@ -29,6 +30,7 @@ from planner_exec.worlds.escape.rules import Rules
 from planner_exec.worlds.escape.script import EXAMINE, GO
 from planner_exec.worlds.escape.stage import GOAL, Stage
 
+_QUESTIONS = ("the endings that were not found", "whether a player can ruin it", "dead content")
 _MOST_SOFTLOCKS = 10
 _FEWEST_SAVED = 2
 _SHARE_SAVED = 1 / 4
@@ -40,22 +42,30 @@ def check_stateful(stage: Stage, max_states: int) -> Verdict:
     space, known = Space(translation, max_states), defined_names(translation)
     problems = [Problem("gimmick", "error", message) for message in unworkable.values()]
     softlocks: list[Softlock] = []
-    unsettled = ["the endings that were not found", "whether a player can ruin it", "dead content"]
+    unsettled, stop = [*_QUESTIONS], "ran out of memory"
     try:
         space.explore()
         problems += unreached(space, known["item"])
         unsettled = unsettled[1:2]
         softlocks = sorted(islice(_softlocks(space), _MOST_SOFTLOCKS), key=lambda s: len(s.path))
         unsettled = []
-    except (CutShort, DDMemoryError):
+    except CutShort:
+        stop = f"stopped at --max-states {max_states:,}"
+    except DDMemoryError:
         pass
-    is_explored = len(unsettled) < 2
-    endings = [_ending(space, name, is_explored) for name in rules.script.endings]
+    ways: dict[str, Path] = {}
+    for name in rules.script.endings:
+        with suppress(DDMemoryError):
+            ways[name] = space.way_to_end(name) or []
+    is_traced = len(ways) == len(rules.script.endings)
+    unsettled += [] if is_traced else _QUESTIONS[:1]
+    is_explored = _QUESTIONS[0] not in unsettled
+    endings = [_ending(rules, e, ways.get(e, []), is_explored) for e in rules.script.endings]
     wins = [ending.path for ending in endings if ending.reachable and ending.kind != "bad"]
     solution = min(wins, key=len, default=[])
     solvable = bool(wins) or (False if is_explored else None)
 
-    problems += _about_endings(space, endings, solvable)
+    problems += _about_endings(space, ways, endings, solvable)
     softlocks = softlocks if solvable else []
     for path in (softlock.path for softlock in softlocks):
         message = f"{written(path[-1])} can leave the stage unwinnable."
@@ -64,17 +74,14 @@ def check_stateful(stage: Stage, max_states: int) -> Verdict:
     problems += (*dangling(translation, known), *duplicates(stage, rules, known))
     problems += stale_notes(stage.notes, rules, known)
     if unsettled:
-        message = (
-            f"The search stopped at --max-states {max_states:,}. Not settled: {some(unsettled)}."
-        )
+        message = f"The search {stop}. Not settled: {some(unsettled)}."
         problems.append(Problem("cut-short", "warning", message))
-    shortest = len(solution) or None
+    shortest = len(solution) if solution and is_traced else None
     return Verdict(stage, solvable, shortest, solution, softlocks, not unsettled, problems, endings)
 
 
-def _ending(space: Space, name: str, is_explored: bool) -> EndingVerdict:
-    rules, limit = space.translation.rules, space.translation.script.stage.move_limit
-    path = [transition.action for transition in space.way_to_end(name) or ()]
+def _ending(rules: Rules, name: str, way: Path, is_explored: bool) -> EndingVerdict:
+    path, limit = [transition.action for transition in way], rules.script.stage.move_limit
     if limit and len(path) > limit.moves:
         path, is_explored = [], True
     if limit and not path and name == rules.script.out_of_moves:
@@ -97,10 +104,10 @@ def _softlocks(space: Space) -> Iterator[Softlock]:
 
 
 def _about_endings(
-    space: Space, endings: list[EndingVerdict], solvable: bool | None
+    space: Space, ways: dict[str, Path], endings: list[EndingVerdict], solvable: bool | None
 ) -> Iterator[Problem]:
     def why(name: str) -> str:
-        if way := space.way_to_end(name):
+        if way := ways[name]:
             return f"it takes {len(way)} moves, which is over the limit"
         if not (steps := space.last_steps(name)):
             return f"nothing gives the item {GOAL!r}" if name == GOAL else "nothing leads to it"

@@ -1,5 +1,6 @@
 """Every state that play can reach, and the ways from them to the endings."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import pairwise
@@ -7,7 +8,9 @@ from itertools import pairwise
 from planner_exec.worlds.escape.checking.search import CutShort
 from planner_exec.worlds.escape.checking.stateful.sets import Sets, States
 from planner_exec.worlds.escape.checking.stateful.transitions import Transition, Translation
+from planner_exec.worlds.escape.conditions import variables_in
 from planner_exec.worlds.escape.state import State
+from planner_exec.worlds.escape.variables import Variable
 
 _WORK_PER_STATE = 10_000
 """A set is not searched a state at a time, so the allowance is in nodes times transitions."""
@@ -35,18 +38,39 @@ class Space:
             self._any_follows |= sets.where(when)
         self.layers = [sets.start]
         """By the fewest actions that lead to them, as far as has been searched."""
+        self._open: list[list[Transition]] = []
+        """Those that can be taken from each layer."""
         self.reached = sets.start
         self.last_steps = cache(self._last_steps)
         self.nearing = cache(self._nearing)
 
     def explore(self) -> None:
+        """A transition is tried only if it was open a layer ago, or may have been opened since."""
+        guards = [self.sets.where(t.guard) for t in self._moving]
+        readers: dict[Variable, set[int]] = defaultdict(set)
+        for number, transition in enumerate(self._moving):
+            for variable in variables_in(transition.guard):
+                readers[variable].add(number)
+
+        @cache
+        def opened_by(number: int) -> list[int]:
+            transition = self._moving[number]
+            results = self.sets.after(self.sets.all, transition)
+            affected = {n for variable, _ in transition.changes for n in readers[variable]}
+            return [n for n in affected if _meet(results, guards[n])]
+
+        candidates = {*range(len(guards))}
         while True:
-            frontier = self._spent_on(self.layers[-1])
-            new = self.sets.union(self.after(frontier, t) for t in self._moving) & ~self.reached
+            frontier = self.layers[-1]
+            self._spend(frontier, len(candidates))
+            taken = sorted(n for n in candidates if _meet(frontier, guards[n]))
+            self._open.append([self._moving[n] for n in taken])
+            new = self.sets.union(self.after(frontier, t) for t in self._open[-1]) & ~self.reached
             if not new.satisfiable():
                 return
             self.layers.append(new)
             self.reached |= new
+            candidates = {*taken}.union(*map(opened_by, taken))
 
     def after(self, states: States, transition: Transition) -> States:
         """Those in which the game goes on."""
@@ -66,8 +90,8 @@ class Space:
             return None
         here, last = next(step for step in last_steps if _meet(step[0], self.layers[depth]))
         path, here = [last], (here & self.layers[depth]).pick_cube_dd()
-        for layer in reversed(self.layers[:depth]):
-            steps = ((self.before(here, t) & layer, t) for t in self._moving)
+        for n in reversed(range(depth)):
+            steps = ((self.before(here, t) & self.layers[n], t) for t in self._open[n])
             earlier, transition = next(step for step in steps if step[0].satisfiable())
             here = earlier.pick_cube_dd()
             path.append(transition)
@@ -80,7 +104,7 @@ class Space:
     def leading_to(self, states: States) -> States:
         states &= self.reached
         while True:
-            known = self._spent_on(states)
+            self._spend(known := states, len(self._moving))
             for transition in self._latest_first:
                 states |= self.before(states, transition) & self.reached
             if states == known:
@@ -122,7 +146,7 @@ class Space:
         known = self.sets.union(states for states, _ in self.last_steps(ending)) & self.reached
         layers = [known]
         while layers[-1].satisfiable():
-            frontier = self._spent_on(layers[-1])
+            self._spend(frontier := layers[-1], len(self._moving))
             earlier = self.sets.union(self.before(frontier, t) for t in self._moving)
             layers.append(earlier & self.reached & ~known)
             known |= layers[-1]
@@ -131,22 +155,15 @@ class Space:
     @cached_property
     def _latest_first(self) -> list[Transition]:
         """In this order, one pass goes a long way back."""
-
-        def depth(transition: Transition) -> int:
-            guard = self.sets.where(transition.guard)
-            return next((n for n, layer in enumerate(self.layers) if _meet(layer, guard)), -1)
-
-        depths = {transition: depth(transition) for transition in self._moving}
-        return sorted((t for t in self._moving if depths[t] >= 0), key=lambda t: -depths[t])
+        return [*dict.fromkeys(t for layer in self._open for t in reversed(layer))][::-1]
 
     def _going_on(self, states: States, transition: Transition) -> States:
         return states if transition.is_look or not self._following else states & ~self._any_follows
 
-    def _spent_on(self, states: States) -> States:
-        self._work -= states.node_count() * len(self._moving)
+    def _spend(self, states: States, transitions: int) -> None:
+        self._work -= states.node_count() * transitions
         if self._work < 0:
             raise CutShort
-        return states
 
 
 def _meet(some: States, others: States) -> bool:
