@@ -10,6 +10,7 @@ from planner_exec.agent.results.run import Run
 from planner_exec.core.environment import Action, View
 from planner_exec.playtesting.analysis import analyse
 from planner_exec.playtesting.analysis.findings import findings
+from planner_exec.playtesting.analysis.milestones import Milestones
 from planner_exec.playtesting.editions.baseline import Baseline
 from planner_exec.playtesting.editions.comparing import compared
 from planner_exec.playtesting.editions.difference import Difference
@@ -87,6 +88,8 @@ class Trial:
         game, known = self.game, {trace.name for trace in baseline.traces}
         if game.routes and baseline.stage:
             self._difference = Difference(baseline.stage, game.routes.puzzles)
+        if isinstance(game.puzzles, Milestones):
+            game.puzzles.expected = [record.action for record in baseline.puzzles]
         # Carried evidence has no room for a new person's.
         has_newcomers = any(play.run.trace.name not in known for play in self._people)
         given = {play.run.trace.name for play in self._people}
@@ -126,6 +129,8 @@ class Trial:
 
     @property
     def _renames(self) -> dict[str, str]:
+        if isinstance(self.game.puzzles, Milestones):
+            return self.game.puzzles.renames
         return self._difference.renames if self._difference else {}
 
     def _name_of(self, player: Player) -> str:

@@ -93,8 +93,16 @@ def test_a_player_who_finds_the_clue_late_and_follows_it_has_reasoned():
     assert (met.how, met.stall, met.wasted, met.delay) == ("reasoned", "never seen", 3, 5)
 
 
-def test_without_notes_the_cause_is_unknown_until_a_hint_is_proposed():
-    assert encounter(yard(), LOOK, WRONG).stall == "unknown"
+def test_without_notes_the_clue_is_the_text_that_solvers_cite():
+    world = yard()
+    solver, lost = run_of(world, LOOK, [because(OIL_GATE)]), run_of(world, LOOK[:1], WRONG)
+    [puzzle] = analysed(world, solver, lost).puzzles
+    assert [(hint.source, hint.quote) for hint in puzzle.cited] == [(("examine", "poster"), CLUE)]
+    assert [met.stall for met in puzzle.encounters] == [None, "never seen"]
+
+
+def test_with_no_clue_known_the_critic_may_propose_one():
+    assert encounter(yard(), LOOK, WRONG).stall == "no hint"
     assert encounter(yard(OTHER_HINT), LOOK, WRONG).stall == "no hint"
     [puzzle] = analysed(yard(), run_of(yard(), LOOK, WRONG), hints=[Hint(**HINT)]).puzzles
     assert puzzle.encounters[0].stall == "not acted on"
@@ -174,4 +182,6 @@ def test_a_real_trace_is_followed_to_its_end(name, tmp_path):
     solved = {p.action for p in analysis.puzzles if p.encounters[0].delay is not None}
     assert run.won
     assert not analysis.judges_hints
-    assert len(solved) >= sum(action.tool != "examine" for action in analysis.verdict.solution)
+    assert solved >= {a for a in analysis.verdict.solution if a.tool == "use_item"}
+    # What an algorithm solves says nothing of a player.
+    assert "solve" not in [action.tool for action in solved]

@@ -48,7 +48,7 @@ def test_a_misleading_hint_outranks_the_stall_that_it_causes(hint):
     world = yard(hint, poster="Oil the stove to leave.")
     results = found(world, LOOK, [because(WRONG[0])], *FLAILING[1:])
     assert ranks(results)[:2] == [("misleading-hint", "high"), ("weak-hint", "high")]
-    assert (results[0].place, results[0].action) == ("examine(poster)", WRONG[0])
+    assert (results[0].place, results[0].action) == ("examine poster", WRONG[0])
     assert "Oil the stove to leave." in results[0].evidence[0]
 
 
@@ -80,7 +80,7 @@ def test_a_shared_attempt_with_no_common_clue_wants_a_reaction():
         (yard(HINT), {}, ("weak-hint", "high")),
         (yard(HINT), {"runs": 1}, ("weak-hint", "medium")),
         (yard(HINT), {"prompt": ""}, ("forgotten-clue", "medium")),
-        (yard(), {}, ("stall", "high")),
+        (yard(), {}, ("weak-hint", "high")),
     ],
 )
 def test_only_a_hint_in_view_is_called_weak(world, options, top):
@@ -113,7 +113,27 @@ def test_a_shortcut_is_placed_at_the_object_that_should_have_been_hidden():
         notes={"route": [*route, ["examine", "hatch"]]},
     )
     top = findings(analysed(world))[0]
-    assert (top.kind, top.place) == ("shortcut", "examine(hatch)")
+    assert (top.kind, top.place) == ("shortcut", "examine hatch")
+
+
+def test_no_text_is_said_to_be_missing_only_because_the_notes_list_none():
+    assert found(yard(OTHER_HINT), *FLAILING)[0].message.startswith("No player named a clue")
+
+
+def test_a_text_that_belongs_to_a_softlock_is_not_one_to_point_to():
+    drain = thing("drain", reaction("oil", message="Glug.", show="rat"))
+    world = yard(HINT, more=[drain, thing("rat", message="It is oily.", hidden=True)])
+    assert ranks(found(world, LOOK, [because(OIL_GATE)])) == [("softlock", "high")]
+
+
+def test_the_cap_on_shared_mistakes_is_stated():
+    bins = [f"bin {n}" for n in range(10)]
+    world = yard(HINT, more=map(thing, bins))
+    results = found(world, LOOK, [guess(act("use_item", "oil", name)) for name in bins])
+    [rest] = [finding for finding in results if finding.kind == "more-mistakes"]
+    assert sum(finding.kind == "missing-reaction" for finding in results) == 5
+    assert "There are 5 more" in rest.message
+    assert len(rest.evidence) == 5
 
 
 def test_the_offline_player_judges_no_hints():

@@ -14,9 +14,9 @@ def findings(name):
 @pytest.mark.parametrize(
     ("name", "kind", "words"),
     [
-        ("attic", "weak-hint", "use_item(domino, dress form)"),
-        ("barge", "misleading-hint", "examine(logbook)"),
-        ("cellar", "softlock", "use_item(match, candle stub)"),
+        ("attic", "weak-hint", "use domino on dress form"),
+        ("barge", "misleading-hint", "examine logbook"),
+        ("cellar", "softlock", "use match on candle stub"),
         ("dairy", "shortcut", "shortest win"),
     ],
 )

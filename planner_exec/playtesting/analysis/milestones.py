@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from difflib import get_close_matches
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -58,6 +59,10 @@ class Milestones(Puzzles):
         self.ways: dict[Action, Move] = {}
         """How each milestone was first reached."""
         self.stock_replies: set[str] = set()
+        self.expected: Sequence[Action] = ()
+        """An earlier edition's puzzles. Where players lost then is watched, even if none do now."""
+        self.renames: dict[str, str] = {}
+        """Of the choices at those, where they have been reworded."""
 
     def follow(self, runs: Sequence[Run]) -> list[Playthrough]:
         if not runs:
@@ -70,9 +75,11 @@ class Milestones(Puzzles):
                 self.ways.setdefault(move.milestone, move)
         self.stock_replies = {text for text, actions in answering.items() if len(actions) >= _STOCK}
         ends = [_end_of(run, of_run) for run, of_run in zip(runs, moves, strict=True)]
-        self.actions = [*dict.fromkeys([*self.ways, *filter(None, ends)])]
+        met = {move.decision for of_run in moves for move in of_run}
+        watched = [*filter(None, ends), *self._expected_among(met)]
+        self.actions = [*dict.fromkeys([*self.ways, *watched])]
         for move in (move for of_run in moves for move in of_run):
-            if move.before.choices and move.decision in ends and not move.is_fatal:
+            if move.before.choices and move.decision in watched and not move.is_fatal:
                 self.ways.setdefault(move.decision, move)
         return [WorldPlay(*each, self) for each in zip(runs, moves, ends, strict=True)]
 
@@ -93,6 +100,16 @@ class Milestones(Puzzles):
             names = [view.choices[int(names[0]) - 1]]
         key = action.tool, *map(name_key, names)
         return self._spellings.setdefault(key, Action(action.tool, (*names,)))
+
+    def _expected_among(self, met: set[Action]) -> Iterator[Action]:
+        offers = sorted(decision.args[0] for decision in met if decision.tool == DECIDE)
+        for puzzle in self.expected:
+            if puzzle in met:
+                yield puzzle
+            elif puzzle.tool == DECIDE and (alike := get_close_matches(puzzle.args[0], offers, 1)):
+                then, now = ([offer, *offer.split(" / ")] for offer in (puzzle.args[0], *alike))
+                self.renames |= {a: b for a, b in zip(then, now, strict=False) if a not in now}
+                yield Action(DECIDE, (*alike,))
 
     def _views(self, actions: Sequence[Action], seed: int) -> list[View]:
         with closing(self._world) as world:

@@ -18,7 +18,7 @@ from planner_exec.worlds.escape.stage import Stage
 
 _TEXTS = {"message", "not_yet_message"}
 _PARTS_APART = {"reactions", "descriptions", "picture", "states", "lock", "gimmick", "topics"}
-_FOR_THE_WHOLE_STAGE = {"language", "areas", "flags", "counters", "move_limit"}
+_FOR_THE_WHOLE_STAGE = {"areas", "flags", "counters", "move_limit"}
 
 
 @dataclass
@@ -116,7 +116,7 @@ def _sentences(texts: Iterator[str] | list[str]) -> set[str]:
 
 def _whole(puzzles: StagePuzzles) -> object:
     endings = [ending.model_dump(exclude={"message"}) for ending in puzzles.stage.endings]
-    return puzzles.stage.model_dump(include=_FOR_THE_WHOLE_STAGE), endings
+    return puzzles.language, puzzles.stage.model_dump(include=_FOR_THE_WHOLE_STAGE), endings
 
 
 def _parts(puzzles: StagePuzzles) -> dict[Action, _Part]:

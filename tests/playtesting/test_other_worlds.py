@@ -1,0 +1,106 @@
+"""The same playtest, of worlds that are no stages."""
+
+from pathlib import Path
+
+import pytest
+
+from planner_exec import Environment, InputError, Outcome, Parameter, Tool, View, playtest
+from support import act, scripted
+
+STORY = """
+Two bottles stand on the table.
+* [Read the label]
+- The label says: "{label}"
+* [Drink the red one] It is sweet.
+  ** [Wait] You do not wake. # ending: asleep # bad
+  -> END
+* [Drink the blue one] It is bitter.
+  ** [Wait] The fever breaks. # ending: cured
+  -> END
+"""
+
+
+class Shed(Environment):
+    name, deterministic = "shed", True
+
+    def reset(self, seed=0):
+        self.place, self.held = "yard", ()
+
+    def view(self):
+        command = Tool("command", "Type a command.", (Parameter("text"),))
+        return View("Get in.", (command,), inventory=self.held, place=self.place)
+
+    def step(self, action):
+        verb, _, noun = action.args[0].partition(" ")
+        if verb not in ("take", "kick", "push", "pull", "unlock"):
+            return Outcome(False, f"I do not know {verb}.", understood=False)
+        if (verb, noun) == ("take", "key"):
+            self.held = ("key",)
+            return Outcome(True, "Taken.", gained=self.held)
+        if (verb, noun) == ("unlock", "door") and self.held:
+            self.place = "shed"
+            return Outcome(True, "You are in.", done=True, won=True)
+        return Outcome(True, "Nothing happens.")
+
+
+def tested(world, *replies, **options):
+    options = {"personas": ["careful", "expert"], "critic": False} | options
+    return playtest(world, model=scripted(*replies), **options)
+
+
+tested.__test__ = False
+
+
+def story(label):
+    Path("fever.ink").write_text(STORY.format(label=label))
+    return "ink:fever.ink"
+
+
+def trusting(messages):
+    prompt = messages[-1].text
+    if "is the cure" not in prompt or "Wait" in prompt:
+        return "choose(1)"
+    return f"choose({1 if 'Red is' in prompt else 2}) // s1 the label"
+
+
+def test_a_users_own_world_says_where_players_stall_and_which_words_failed():
+    tries = [
+        f'command("{verb} door") // guess' for verb in ("kick", "push", "pull", "open", "unlock")
+    ]
+    result = tested(Shed(), "\n".join(['command("take key")', *tries]))
+    stall, *rest = result.findings
+    assert (stall.severity, stall.action) == ("high", act("command", "unlock door"))
+    [words] = [finding for finding in rest if finding.kind == "not-understood"]
+    assert words.evidence == ("“open door”: 2 of 2 runs",)
+    assert "solvability" in result.results.analysis.unjudged
+    assert all(path.stat().st_size for path in result.save("runs"))
+    with pytest.raises(InputError, match="only a stage"):
+        tested(Shed(), "", puzzles=["door"])
+
+
+def test_a_player_that_nobody_can_help_stops_where_it_is_stuck():
+    result = tested(Shed(), 'command("kick door")\ncommand("push door")')
+    assert result.complete
+    assert "get further than yard" in result.findings[0].message
+
+
+def test_a_misleading_choice_is_traced_back_from_the_ending_and_a_fix_is_fixed():
+    before = tested(story("Red is the cure."), trusting)
+    top = before.findings[0]
+    assert (top.kind, top.severity) == ("misleading-hint", "high")
+    assert top.action == act("choose", "Drink the red one")
+    assert "Red is the cure." in top.evidence[0]
+    mended = story("Blue is the cure.")
+    Path("fever.ink").write_text(Path("fever.ink").read_text().replace("red one", "red flask"))
+    after = tested(mended, trusting, baseline=before)
+    assert {finding.status for finding in after.findings} == {"fixed"}
+    again = tested("ink:fever.ink", trusting, baseline=after)
+    assert [(run.won, run.turns) for run in again.runs] == [(True, 0)] * 2
+
+
+def test_the_command_playtests_a_story_and_check_comes_first(cli):
+    Path("loose.ink").write_text("Hello.\n* [Stay] -> END\n* [Leave] And then\n")
+    result = cli("playtest", "ink:loose.ink", "--personas", "hasty", "--json")
+    top = result.json["findings"][0]
+    assert (top["kind"], top["evidence"][-1]) == ("loose-end", "Path: Leave")
+    assert result.json["runs"][0]["actions"] == 1
