@@ -2,14 +2,18 @@
 
 import io
 import json
+import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+import yaml
 
 from planner_exec import Budget, InputError, load_stage, playtest
 from planner_exec.playtesting.results import LEAD_IN, REUSED
-from support import act, prompts, reaction, scripted, stage, thing
+from support import ROOT, act, prompts, reaction, scripted, stage, thing
 from support.cabinets import WORDS, cabinets, reader
 
 BOX_2 = act("use_item", "key 2", "box 2")
@@ -195,3 +199,14 @@ def test_ci_fails_only_on_what_is_new_and_not_accepted(cli):
 def test_a_playtest_that_a_limit_cut_short_has_its_own_exit_status(cli):
     result = cli("playtest", "lab", "--personas", "hasty", "--max-turns", 1, "--json")
     assert (result.status, result.json["complete"]) == (4, False)
+
+
+def test_the_recipe_for_ci_runs_with_and_without_a_baseline():
+    page = (ROOT / "docs/reference/playtest-ci.md").read_text()
+    workflow = yaml.safe_load(page.split("```yaml")[1].split("```")[0])
+    [step] = [s for s in workflow["jobs"]["playtest"]["steps"] if s.get("name") == "Playtest"]
+    script = step["run"].replace("openai:gpt-6-luna", "offline --personas hasty")
+    script = script.replace("planner-exec", f"{shlex.quote(sys.executable)} -m planner_exec")
+    Path("game.yaml").write_text(yaml.safe_dump(cabinets(length=1).to_json()))
+    subprocess.run(["bash", "-ec", f"{script}mv playtest main-playtest\n{script}"], check=True)
+    assert json.loads(Path("playtest/report.json").read_text())["runs"] == []

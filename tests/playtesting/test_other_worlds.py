@@ -99,7 +99,7 @@ def test_a_misleading_choice_is_traced_back_from_the_ending_and_a_fix_is_fixed()
 
 
 def test_the_command_playtests_a_story_and_check_comes_first(cli):
-    Path("loose.ink").write_text("Hello.\n* [Stay] -> END\n* [Leave] And then\n")
+    Path("loose.ink").write_text("-> hall\n== hall\nHello.\n* [Stay] -> END\n* [Leave] And then\n")
     result = cli("playtest", "ink:loose.ink", "--personas", "hasty", "--json")
     top = result.json["findings"][0]
     assert (top["kind"], top["evidence"][-1]) == ("loose-end", "Path: Leave")
