@@ -20,6 +20,13 @@ def decode(
     data: bytes, file: str, legacy: Sequence[str] = _LEGACY, wide: Sequence[str] = _WIDE
 ) -> str:
     """The text, with no byte-order mark and with \\n ending its lines."""
+    text = data.decode(encoding_of(data, file, legacy, wide))
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encoding_of(
+    data: bytes, file: str, legacy: Sequence[str] = _LEGACY, wide: Sequence[str] = _WIDE
+) -> str:
     # Imported here, so that a command that reads no file does not pay for it.
     from charset_normalizer import from_bytes
 
@@ -38,6 +45,6 @@ def decode(
     # By its ranking alone, the library takes the UTF-8 of "€5" for Shift-JIS.
     for encoding in sorted(encodings, key=lambda name: is_wide or name != "utf_8"):
         with suppress(UnicodeDecodeError):
-            if "\0" not in (text := data.decode(encoding)):
-                return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+            if "\0" not in data.decode(encoding):
+                return encoding
     raise fault(file, None, "not text in a known encoding; save the file as UTF-8")

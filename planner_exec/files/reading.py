@@ -19,14 +19,15 @@ _FENCE = re.compile(r"(\s*)```\w*")
 _JSON_START = re.compile(r"\s*(\[|\{|//|/\*)")
 
 
-def read(path: Path, variables: Variables = NO_VARIABLES) -> Node:
+def read(path: Path, variables: Variables = NO_VARIABLES, data: bytes | None = None) -> Node:
+    """`data` stands for what the file holds."""
     file = str(path)
-    text = read_text(path)
+    text = read_text(path, data)
     if max(text.count("\n"), text.count(",")) > MAX_SEPARATORS:  # known without parsing
         raise fault(file, None, TOO_MANY_SEPARATORS)
     if not text.strip():
         return Node(None, file, 1)
-    syntax = SYNTAXES.get(path.suffix.lower()) or _guess_syntax(text, variables)
+    syntax = syntax_of(path, text, variables)
     if syntax == "yaml":
         # Imported here, so that loading JSON does not pay for it.
         from planner_exec.files.yaml_syntax import read_yaml
@@ -35,23 +36,26 @@ def read(path: Path, variables: Variables = NO_VARIABLES) -> Node:
     return read_python(text, file, variables) if syntax == "python" else read_json(text, file)
 
 
-def read_text(path: Path) -> str:
-    with path.open("rb") as stream:
-        data = stream.read(MAX_BYTES + 1)
+def read_text(path: Path, data: bytes | None = None) -> str:
+    if data is None:
+        with path.open("rb") as stream:
+            data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise fault(str(path), None, TOO_LARGE)
     return _unfenced(decode(data, str(path)))
 
 
 def _unfenced(text: str) -> str:
-    """Data copied from a chat or a page often comes in its Markdown fence. Lines stay put."""
+    """Data copied from a chat or a page often comes in its Markdown fence. All else stays put."""
     opening = _FENCE.match(text)
     if opening and text.rstrip().endswith("\n```"):
-        return opening[1] + text[opening.end() :].rstrip().removesuffix("```")
+        return opening[1].ljust(opening.end()) + text[opening.end() :].rstrip().removesuffix("```")
     return text
 
 
-def _guess_syntax(text: str, variables: Variables) -> str:
+def syntax_of(path: Path, text: str, variables: Variables = NO_VARIABLES) -> str:
+    if syntax := SYNTAXES.get(path.suffix.lower()):
+        return syntax
     if variables.are_assigned_in(text):
         return "python"
     return "json" if _JSON_START.match(text) else "yaml"

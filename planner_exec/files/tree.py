@@ -27,6 +27,8 @@ class Node(NamedTuple):
     value: "str | bool | list[Node] | Entries | None"
     file: str
     line: int
+    span: tuple[int, int] = (0, 0)
+    """Its start and end in the text of a YAML or JSON file."""
 
     def fault(self, cause: str, path: tuple[str, ...] = ()) -> InputError:
         return fault(self.file, self.line, cause, path)

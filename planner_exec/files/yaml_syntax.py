@@ -87,6 +87,7 @@ class _Composer:
         self.verbatim = verbatim
         self.tally = Tally(file, limits_values=not verbatim)
         self.anchors: dict[str, _Anchored] = {}
+        self.end = 0  # of the last value
 
     def document(self) -> Node:
         found = Node(None, self.file, 1)
@@ -102,6 +103,7 @@ class _Composer:
     def _node(self, event: Any, depth: int) -> tuple[Node, int]:
         """The value that `event` begins, and how many levels it holds."""
         line = event.start_mark.line + 1
+        self.end = event.end_mark.index
         if isinstance(event, yaml.AliasEvent):
             return self._alias(str(event.anchor), line, depth)
         if event.tag not in _TAGS and not self.verbatim:
@@ -120,6 +122,7 @@ class _Composer:
             children, height = self._children(depth + 1)
             is_mapping = isinstance(event, yaml.MappingStartEvent)
             node = Node(self._merged(children) if is_mapping else children, self.file, line)
+        node = Node(node.value, self.file, line, (event.start_mark.index, self.end))
         if event.anchor:
             size = (self.tally.values - values, self.tally.characters - characters)
             self.anchors[event.anchor] = _Anchored(node, height, *size)
@@ -131,6 +134,9 @@ class _Composer:
             child, height = self._node(event, depth)
             children.append(child)
             tallest = max(tallest, height)
+        # A block has no closing bracket, and its end is marked after any comments that follow.
+        if event.end_mark.index > event.start_mark.index:
+            self.end = event.end_mark.index
         return children, tallest + 1
 
     def _alias(self, anchor: str, line: int, depth: int) -> tuple[Node, int]:

@@ -1,17 +1,18 @@
-import asyncio
 import json
+import re
 
 import pytest
 
 from planner_exec import load_stage
-from planner_exec.core.messages import Message
 from planner_exec.core.usage import Usage
-from planner_exec.playtesting.critic import MAX_EDITS, criticise
-from planner_exec.playtesting.critic.editing import states_answer
-from planner_exec.playtesting.results import Analysis, Encounter, Finding, PuzzleRecord
-from planner_exec.trace.events import Reply
+from planner_exec.playtesting.critic import MAX_EDITS
+from planner_exec.playtesting.critic.spoilers import states_answer
+from planner_exec.playtesting.results import Exhibit, Finding
 from planner_exec.worlds.escape.checking import check
+from planner_exec.worlds.escape.script import Script
+from planner_exec.worlds.escape.stage import Hint
 from support import DATA, act, reaction, stage, thing
+from support.critic import NOTHING, criticised, edits, reword, stalled
 from support.dial import Dial
 
 DOMINO = ["use_item", "domino", "dress form"]
@@ -19,7 +20,7 @@ FORM = ["examine", "dress form"]
 CROCK = ["examine", "cream crock"]
 THAW = ["use_item", "salt", "cold cupboard"]
 SLOT = "At its waist is an oblong slot, marked with two rows of pips."
-NOTHING = {"edits": []}
+CLUELESS = {"step": DOMINO, "source": "none"}
 
 STOREHOUSE = stage(
     thing("机", reaction(gives="銀の鍵", message="引き出しに鍵がある。")),
@@ -32,43 +33,41 @@ def planted(name):
     return load_stage(DATA / "playtests" / name / "stage.json")
 
 
-def critique(world, *replies, heard=None):
-    """The critique of a playtest in which one player stalled at the attic's unhinted step."""
-    world = planted(world) if isinstance(world, str) else world
-    stalled = PuzzleRecord(act(*DOMINO), (), (Encounter(0, "guessed", 20, 17, "unknown"),), 12, 1)
-    analysis = Analysis(check(world), puzzles=(stalled,), judges_hints=True)
-    finding = Finding("weak-hint", "high", "Found by trial.", "dress form", ("17 wasted",), "")
-    script = list(replies)
-
-    async def ask(messages):
-        if heard is not None:
-            heard.append(messages)
-        if (reply := script.pop(0)) is None:
-            return None
-        text = reply if isinstance(reply, str) else json.dumps(reply)
-        return Reply(1, "critic", Message("assistant", text), Usage(100, output_tokens=10))
-
-    result = asyncio.run(criticise(analysis, [finding], ask, "scripted"))
-    assert not script
-    return result
-
-
-def edits(*entries):
-    return {"edits": entries}
-
-
-def reword(at, old, new, **more):
-    return {"kind": "reword", "at": at, "old": old, "new": new, "why": "Clearer.", **more}
+def critique(world, *replies, **more):
+    return criticised(planted(world) if isinstance(world, str) else world, *replies, **more)
 
 
 def test_the_critic_reads_the_stage_and_the_analysis():
     heard = []
-    result = critique("attic", NOTHING, heard=heard)
+    finding = Finding("weak-hint", "high", "Found by trial.", "dress form", ("17 wasted",), "")
+    told = {"puzzles": [stalled(DOMINO)], "findings": [finding], "heard": heard}
+    result = critique("attic", {"judgements": [CLUELESS]}, **told)
     [(system, account)] = heard
     assert "Write in English" in system.text
     for part in ("smells of camphor", "Found by trial.", '"guessed":1', "clue wanted:"):
         assert part in account.text
     assert (result.revised, result.diff, result.problems) == (None, "", ())
+    assert result.clueless == (act(*DOMINO),)
+
+
+def test_the_critic_hears_every_player_and_only_what_is_open():
+    def tried(player, reason):
+        return Exhibit(0, 1, player, act(*DOMINO), "No.", reason, act(*FORM))
+
+    exhibits = (
+        *(tried("hasty", f"Guess {n}.") for n in range(20)),
+        tried("novice", "It has pips."),
+    )
+    findings = [
+        Finding("weak-hint", "high", "", "", (), "", exhibits=exhibits),
+        Finding("softlock", "high", "Meant to be so.", "", (), "", accepted=True),
+    ]
+    heard = []
+    critique("attic", NOTHING, findings=findings, heard=heard)
+    account = heard[0][1].text
+    assert '"reason":"It has pips.","relied on":["examine","dress form"]' in account
+    assert "Guess 9." not in account
+    assert "Meant to be so." not in account
 
 
 def test_a_new_hint_is_applied_to_a_copy_and_noted():
@@ -76,6 +75,7 @@ def test_a_new_hint_is_applied_to_a_copy_and_noted():
     result = critique(attic, edits(reword(FORM, "", SLOT, hints_at=DOMINO)))
     [edit] = result.edits
     assert edit.new == f"{edit.old} {SLOT}"
+    assert (edit.place, edit.at, edit.hints_at) == ("examine dress form", act(*FORM), act(*DOMINO))
     assert not edit.gives_answer
     assert f'+      "message": "{edit.new}",\n' in result.diff
     assert result.revised.notes.hints[-1].quote == SLOT
@@ -139,15 +139,15 @@ def test_a_structural_edit_mends_the_flaw(name, edit):
         (reword(CROCK, "a silver crock", "x"), "is not in that text"),
         (reword(CROCK, "a", "x"), "more than once"),
         (reword(CROCK, "muslin", "muslin"), "changes nothing"),
-        (reword(["examine", "cow"], "", "x"), "no object 'cow'"),
-        (reword(CROCK, "", "x", hints_at=["examine", "cow"]), "does not exist"),
+        (reword(["examine", "cow"], "", "x"), "no object “cow”"),
+        (reword(CROCK, "", "x", hints_at=["examine", "cow"]), "no object “cow”"),
         ({"kind": "add_reaction", "at": THAW, "new": "x"}, "already has a reaction"),
         ({"kind": "add_reaction", "at": ["use_item", "egg", "churn"], "new": "x"}, "no item"),
-        ({"kind": "add_reaction", "at": CROCK, "new": "x"}, "form of add_reaction"),
+        ({"kind": "add_reaction", "at": CROCK, "new": "x"}, "cannot be made there"),
         ({"kind": "keep_item", "at": ["use_item", "salt", "churn"]}, "no reaction"),
         ({"kind": "hide", "at": ["examine", "yard door"]}, "not proved solvable"),
-        ({"kind": "hide", "at": ["examine", "milking stool"]}, "never come into view"),
-        ({"kind": "require", "at": THAW, "after": CROCK}, "route in the notes does not win"),
+        ({"kind": "hide", "at": ["examine", "milking stool"]}, "out of reach"),
+        ({"kind": "require", "at": THAW, "after": CROCK}, "notes no longer match"),
     ],
 )
 def test_a_bad_edit_is_rejected_and_sent_back_once(edit, reason):
@@ -168,7 +168,7 @@ def test_an_edit_that_makes_a_softlock_is_rejected():
     )
     edit = {"kind": "require", "at": ["use_item", "key", "door"], "after": ["examine", "note"]}
     [rejected] = critique(world, edits(edit), NOTHING).edits
-    assert "examine(stove) can leave the stage unwinnable" in rejected.rejected
+    assert "“examine stove” can leave the stage unwinnable" in rejected.rejected
 
 
 def test_a_flaw_of_the_original_does_not_block_other_edits():
@@ -188,22 +188,48 @@ def test_a_correction_is_used_and_a_repeat_is_applied_once():
     ("changed", "reason"),
     [
         ({}, None),
-        ({"quote": "a domino-shaped slot"}, "not in examine(dress form)"),
-        ({"source": ["examine", "globe"]}, "not in examine(globe)"),
-        ({"source": ["examine", "cow"]}, "does not exist"),
+        ({"quote": "a domino-shaped slot"}, "not in that text"),
+        ({"source": ["examine", "globe"]}, "not in that text"),
+        ({"source": ["examine", "cow"]}, "no object"),
         ({"quote": " "}, "quotes nothing"),
-        ({"step": ["examine", "trunk"]}, "clue wanted"),
+        ({"step": ["examine", "trunk"]}, "No clue was wanted"),
+        ({"source": "none"}, "not in the form"),
     ],
 )
 def test_a_judgement_must_quote_the_stage(changed, reason):
     entry = {"step": DOMINO, "source": FORM, "quote": "sixty years ago", "comment": "Faint."}
-    result = critique("attic", {"judgements": [entry | changed]}, *[NOTHING] * bool(reason))
+    replies = {"judgements": [entry | changed]}, *[NOTHING] * bool(reason)
+    result = critique("attic", *replies, puzzles=[stalled(DOMINO)])
+    assert not result.clueless
     if reason:
         assert not result.judgements
         assert reason in result.problems[0]
     else:
         [judgement] = result.judgements
         assert (judgement.hint.quote, judgement.comment) == ("sixty years ago", "Faint.")
+
+
+def test_silence_about_a_puzzle_is_asked_about_and_is_no_judgement():
+    heard = []
+    result = critique("attic", NOTHING, NOTHING, puzzles=[stalled(DOMINO)], heard=heard)
+    assert '["use_item","domino","dress form"] needs a judgement' in heard[1][-1].text
+    assert not result.clueless
+    assert "whether any text hints at “use domino on dress form”" in result.problems[0]
+
+
+def test_a_clue_in_the_premise_is_not_called_none():
+    entry = {"step": DOMINO, "source": "premise", "quote": "loft ladder"}
+    result = critique("attic", {"judgements": [entry, CLUELESS]}, puzzles=[stalled(DOMINO)])
+    assert (result.clueless, result.judgements) == ((), ())
+    assert "in the premise" in result.problems[0]
+
+
+@pytest.mark.parametrize("is_only_cited", [True, False])
+def test_a_clue_is_wanted_unless_the_designer_named_one(is_only_cited):
+    hints, heard = (Hint(step=DOMINO, source=FORM),), []
+    puzzle = stalled(DOMINO, hints, cited=hints * is_only_cited)
+    critique("attic", NOTHING, *[NOTHING] * is_only_cited, puzzles=[puzzle], heard=heard)
+    assert ("clue wanted:" in heard[0][1].text) == is_only_cited
 
 
 def test_prose_fences_and_loose_json_are_forgiven():
@@ -275,6 +301,27 @@ def test_a_japanese_stage_is_edited_in_japanese():
     assert result.edits[0].gives_answer
 
 
+def test_all_that_the_report_shows_of_a_japanese_stage_is_japanese():
+    door = ["use_item", "銀の鍵", "扉"]
+    first = edits(
+        reword("premise", "", "急げ。"),
+        {"kind": "keep_item", "at": door},
+        {"kind": "require", "at": door, "after": ["examine", "机"]},
+        {"kind": "hide", "at": ["examine", "扉"]},
+        reword(door, "金の鍵", "鍵"),
+        reword(["examine", "窓"], "", "鍵"),
+        {"kind": "delete"},
+    )
+    result = critique(STOREHOUSE, first, "Sorry.", puzzles=[stalled(door)])
+    assert [bool(edit.rejected) for edit in result.edits] == [False] * 3 + [True] * 3
+    assert [edit.place for edit in result.edits[:2]] == ["導入", "銀の鍵を扉に使う"]
+    assert len(result.problems) == 6
+    shown = [*result.problems, *(e.place + e.old + e.new + e.rejected for e in result.edits)]
+    assert not re.search("[A-Za-z]", "".join(shown))
+    assert result.diff.startswith("--- 修正前\n+++ 修正後\n")
+    assert '"導入": "蔵から脱出せよ。急げ。"' in result.diff
+
+
 @pytest.mark.parametrize(
     ("text", "at", "flagged"),
     [
@@ -290,4 +337,5 @@ def test_a_japanese_stage_is_edited_in_japanese():
     ],
 )
 def test_what_counts_as_stating_the_answer(text, at, flagged):
-    assert states_answer(text, planted("attic") if text.isascii() else STOREHOUSE, at) == flagged
+    script = Script(planted("attic") if text.isascii() else STOREHOUSE)
+    assert states_answer(text, script, at and act(*at)) == flagged

@@ -1,6 +1,7 @@
 """Stages by name and from the files that designers write."""
 
 import re
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
@@ -23,7 +24,7 @@ from planner_exec.worlds.escape.loading.pictures import with_pictures_read
 from planner_exec.worlds.escape.script import Script, StageFault
 from planner_exec.worlds.escape.stage import FORMAT_VERSION, Stage
 
-__all__ = ["bundled_stages", "load_stage"]
+__all__ = ["bundled_stages", "document_in", "load_stage", "stage_in"]
 
 _VARIABLES = Variables(lists=(OBJECTS, COMBINATIONS), texts=("room_state",))
 # These hold a name but may be empty, so their type does not tell them from prose.
@@ -43,12 +44,16 @@ def load_stage(
     """
     try:
         path, second = resolve(source) if isinstance(source, str) else (Path(source), None)
-        name = path.resolve().name if path.is_dir() else path.stem
-        document = _document(path, second if combinations is None else Path(combinations))
+        document = document_in(path, second if combinations is None else Path(combinations))
     except OSError as error:
         if re.match(r"[\w-]{2,}:(?![\\/]{2})", str(source)):
             raise InputError(f"{source} is not an escape stage, which is needed here") from error
         raise InputError(f"cannot read {error.filename or source}: {error.strerror}") from error
+    return stage_in(document, path)
+
+
+def stage_in(document: Node, path: Path) -> Stage:
+    name = path.resolve().name if path.is_dir() else path.stem
     stage = fit(Stage, document, _OPTIONAL_NAMES)
     directory = path if path.is_dir() else path.parent
     stage = with_files_read(stage, directory)
@@ -65,7 +70,11 @@ def load_stage(
     return stage.model_copy(update={"name": printable(clean_name(name)) or stage.name})
 
 
-def _document(path: Path, second: Path | None) -> Node:
+def document_in(
+    path: Path, second: Path | None, unsaved: Mapping[Path, bytes] | None = None
+) -> Node:
+    """`unsaved` stands for what those files hold."""
+    unsaved = unsaved or {}
     if path.is_dir():
         objects = find_list(path, OBJECTS)
         if objects is None:
@@ -73,13 +82,13 @@ def _document(path: Path, second: Path | None) -> Node:
         path = objects
     if second is None and path.stem == OBJECTS:
         second = find_list(path.parent, COMBINATIONS)
-    root = read(path, _VARIABLES)
+    root = read(path, _VARIABLES, unsaved.get(path))
     if root.value is None:
         raise root.fault("the file is empty")
     pairs = _top_level(root, OBJECTS)
     if second is not None:
         pairs = [(key, value) for key, value in pairs if value.value or not _is(key, COMBINATIONS)]
-        pairs += _top_level(read(second, _VARIABLES), COMBINATIONS)
+        pairs += _top_level(read(second, _VARIABLES, unsaved.get(second)), COMBINATIONS)
     return root._replace(value=Entries(pairs))
 
 
