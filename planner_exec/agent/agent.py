@@ -19,7 +19,7 @@ from planner_exec.core import blocking
 from planner_exec.core.budget import Budget
 from planner_exec.core.environment import Action, Environment
 from planner_exec.core.errors import InputError, unknown
-from planner_exec.models.cache import default_directory
+from planner_exec.files.cache import cache_directory
 from planner_exec.models.naming import Access, ModelChoice, provider_of
 from planner_exec.models.prices import Price
 from planner_exec.trace.events import Event
@@ -59,6 +59,8 @@ class Agent:
         api: `chat` or `responses`, for OpenAI's protocol.
         service_tier: Such as `flex` or `priority`.
         model_options: Any other arguments for the provider's LangChain class.
+        images: Whether the models are sent a stage's pictures, in place of their alt text.
+            Left out, those are whose LangChain profile says that they accept images.
         timeout: Seconds that one request may take: 120, or a day for a relay.
         max_output_tokens: The longest reply, reasoning included.
         prices: Your own prices, by model name.
@@ -89,6 +91,7 @@ class Agent:
         api: str | None = None,
         service_tier: str | None = None,
         model_options: Mapping[str, Any] | None = None,
+        images: bool | None = None,
         timeout: float | None = None,
         max_output_tokens: int = Settings.max_output_tokens,
         prices: Mapping[str, Price] | None = None,
@@ -99,7 +102,7 @@ class Agent:
     ) -> None:
         roles = {"main": model, "memory": memory_model, "strong": strong_model}
         by_kind = specialist if isinstance(specialist, Mapping) else {"": specialist}
-        directory = Path(cache) if isinstance(cache, str | PathLike) else default_directory()
+        directory = Path(cache) if isinstance(cache, str | PathLike) else cache_directory()
         provider = next(filter(None, map(provider_of, roles.values())), None)
         options = _model_options(reasoning_effort, api, service_tier) | dict(model_options or {})
         if options and not provider:
@@ -114,6 +117,7 @@ class Agent:
                 timeout=timeout,
                 prices=prices or {},
                 player=player,
+                images=images,
                 cache_objects=bool(cache),
             ),
             settings=Settings(
