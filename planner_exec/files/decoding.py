@@ -46,5 +46,5 @@ def encoding_of(
     for encoding in sorted(encodings, key=lambda name: is_wide or name != "utf_8"):
         with suppress(UnicodeDecodeError):
             if "\0" not in data.decode(encoding):
-                return encoding
+                return str(encoding)
     raise fault(file, None, "not text in a known encoding; save the file as UTF-8")

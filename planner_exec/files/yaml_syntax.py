@@ -147,8 +147,9 @@ class _Composer:
             children.append(child)
             tallest = max(tallest, height)
         # A block has no closing bracket, and its end is marked after any comments that follow.
-        if event.end_mark.index > event.start_mark.index:
-            self.end = event.end_mark.index
+        closing: Any = event
+        if closing.end_mark.index > closing.start_mark.index:
+            self.end = closing.end_mark.index
         return children, tallest + 1
 
     def _alias(self, anchor: str, line: int, depth: int) -> tuple[Node, int]:

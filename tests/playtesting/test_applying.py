@@ -82,9 +82,9 @@ objects:
   - name: box   # by the stairs
     reactions:
       - item to retrieve: key
-      - message: No, thanks.
+      - required item: key
+        message: No, thanks.
         keep item: true
-        required item: key
     message: Try a lock.
 
   # The way out
@@ -149,7 +149,7 @@ def test_json_keeps_its_tabs_comments_and_keys(edit):
 \t"objects": [
 \t\t{"name": "box", "message": "Try a lock.", "reactions": [
 \t\t\t{"Item_To_Retrieve": "key", "Keep_Item": false}, // first
-\t\t\t{"message": "No, thanks.", "Keep_Item": true, "required item": "key"},
+\t\t\t{"required item": "key", "message": "No, thanks.", "Keep_Item": true},
 \t\t]},
 \t\t{
 \t\t\t"name": "door", /* caf\\u00e9 */

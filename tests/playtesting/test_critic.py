@@ -220,8 +220,8 @@ def test_silence_about_a_puzzle_is_asked_about_and_is_no_judgement():
 def test_a_clue_in_the_premise_is_not_called_none():
     entry = {"step": DOMINO, "source": "premise", "quote": "loft ladder"}
     result = critique("attic", {"judgements": [entry, CLUELESS]}, puzzles=[stalled(DOMINO)])
-    assert (result.clueless, result.judgements) == ((), ())
-    assert "in the premise" in result.problems[0]
+    assert not result.clueless
+    assert result.judgements[0].hint.source == ("opening", "text")
 
 
 @pytest.mark.parametrize("is_only_cited", [True, False])
@@ -314,7 +314,7 @@ def test_all_that_the_report_shows_of_a_japanese_stage_is_japanese():
     )
     result = critique(STOREHOUSE, first, "Sorry.", puzzles=[stalled(door)])
     assert [bool(edit.rejected) for edit in result.edits] == [False] * 3 + [True] * 3
-    assert [edit.place for edit in result.edits[:2]] == ["導入", "銀の鍵を扉に使う"]
+    assert [edit.place for edit in result.edits[:2]] == ["冒頭の文章", "銀の鍵を扉に使う"]
     assert len(result.problems) == 6
     shown = [*result.problems, *(e.place + e.old + e.new + e.rejected for e in result.edits)]
     assert not re.search("[A-Za-z]", "".join(shown))

@@ -14,8 +14,8 @@ Kind = Literal["reword", "add_reaction", "keep_item", "require", "hide"]
 
 class Change(NamedTuple):
     kind: Kind
-    at: Action | None
-    """The action that the edited part answers. None is the premise."""
+    at: Action
+    """The action that the edited part answers."""
     old: str = ""
     new: str = ""
     after: Action | None = None
@@ -35,8 +35,6 @@ def make(change: Change, places: Places) -> tuple[str, str]:
     at = change.at
     if change.kind == "reword":
         return _reword(change, places)
-    if at is None:
-        raise Refusal("misplaced")
     match change.kind, at.as_list():
         case "add_reaction", ["use_item" | "do" | "enter" | "solve", *_] if change.new:
             _add_reaction(at, change.new, places)
@@ -60,7 +58,7 @@ def make(change: Change, places: Places) -> tuple[str, str]:
 
 def _reword(change: Change, places: Places) -> tuple[str, str]:
     old, new, texts = change.old, change.new, places.texts(change.at)
-    if not old and change.at and change.at.tool == HINT:
+    if not old and change.at.tool == HINT:
         raise Refusal("no quote", detail='"old" must say which tier is meant.')
     texts = [place for place in texts if old in places[place]] if old else texts[:1]
     if not texts:

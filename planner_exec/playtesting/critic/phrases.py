@@ -1,11 +1,10 @@
 """What the report says of the critic's work, in each stage language."""
 
 from planner_exec.core.environment import Action
-from planner_exec.playtesting.wording import in_words, quoted
+from planner_exec.playtesting.wording import quoted
 
 # In English, and in Japanese.
 _PHRASES = {
-    "premise": ("the premise", "導入"),
     "original": ("original", "修正前"),
     "revised": ("revised", "修正後"),
     "event": ("step {}", "手順{}"),
@@ -30,10 +29,6 @@ _PHRASES = {
     "unjudged": (
         "The critic did not say whether any text hints at {}.",
         "{}の手がかりがあるかどうか、判断が得られなかった。",
-    ),
-    "in the premise": (
-        "The critic finds the clue to {} in the premise, which is not judged as a hint: “{}”",
-        "{}の手がかりは導入にあるという判断だが、導入はヒントとして評価できない：「{}」",
     ),
     "malformed": ("It is not in the form that was asked for.", "指定した形式になっていない。"),
     "unwanted": ("No clue was wanted for {}.", "{}の手がかりは尋ねていない。"),
@@ -84,10 +79,6 @@ _PHRASES = {
 def say(language: str, phrase: str, *values: object) -> str:
     words = (quoted(value, language) if isinstance(value, Action) else value for value in values)
     return _PHRASES.get(phrase, _PHRASES["problem"])[language == "ja"].format(*words)
-
-
-def place_in_words(at: Action | None, language: str) -> str:
-    return in_words(at, language) if at else say(language, "premise")
 
 
 class Refusal(Exception):

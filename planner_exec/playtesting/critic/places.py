@@ -7,6 +7,8 @@ from typing import Any
 
 from planner_exec.core.environment import Action
 from planner_exec.core.text import find_name, name_key
+from planner_exec.playtesting.analysis.playthrough import OPENING
+from planner_exec.playtesting.analysis.stage_puzzles import REACH
 from planner_exec.playtesting.critic.phrases import Refusal
 from planner_exec.worlds.escape.checking.notes import stale_notes
 from planner_exec.worlds.escape.checking.stateful.transitions import Translation
@@ -25,7 +27,6 @@ from planner_exec.worlds.escape.script import (
 )
 from planner_exec.worlds.escape.stage import Hint, Lock, Notes, Stage
 
-REACH = "reach"
 _REPLIES = ("message", "not_yet_message")
 
 
@@ -36,7 +37,7 @@ def action_key(action: Action) -> tuple[str, ...]:
 
 
 class Places:
-    """Actions are spelt as in the analysis, and None is the premise. Raises `Refusal`."""
+    """Actions are spelt as in the analysis. Raises `Refusal`."""
 
     def __init__(self, stage: Stage) -> None:
         self.stage, self._rules = stage, Rules(stage)
@@ -50,7 +51,7 @@ class Places:
     def spelt(self, at: Action) -> Action:
         """With the stage's own names, and with a lock's right answer as `solve`."""
         match at.as_list():
-            case ["go", room] if name := find_name(room, self.script.ways):
+            case ["go" | "go_to", room] if name := find_name(room, self.script.ways):
                 return Action(GO, (name,))
             case ["reach", ending] if name := find_name(ending, self.script.endings):
                 return Action(REACH, (name,))
@@ -99,10 +100,8 @@ class Places:
             raise Refusal("no reaction", at)
         return found
 
-    def texts(self, at: Action | None) -> list[Place]:
+    def texts(self, at: Action) -> list[Place]:
         """All that it can be answered with. Words that are added go to the first."""
-        if at is None:
-            return [("room_state",)]
         if found := [*self._texts(at)]:
             return found
         raise Refusal("no reaction", at)
@@ -122,14 +121,17 @@ class Places:
 
     def _recipes(self, at: Action) -> list[Place]:
         recipes = enumerate(self.stage.item_combinations if at.tool == COMBINE else ())
-        return [
+        found: list[Place] = [
             ("item_combinations", position)
             for position, recipe in recipes
             if action_key(Action(COMBINE, (recipe.item1, recipe.item2))) == action_key(at)
-        ][:1]
+        ]
+        return found[:1]
 
     def _texts(self, at: Action) -> Iterator[Place]:
         stage, responses = self.stage, self.responses(at)
+        if at == OPENING:
+            yield from (("room_state",), *(self._looks(("rooms", 0)) if stage.rooms else ()))
         if (at.tool, len(at.args)) == (EXAMINE, 1):
             yield from self._looks(self.script.place_of(at.args[0]))
         for response in responses:

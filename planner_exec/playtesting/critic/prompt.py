@@ -27,7 +27,8 @@ Reply with one JSON object: {{"judgements": [...], "edits": [...]}}
 
 Give a judgement for every puzzle under "clue wanted". What players cited there may or may not be \
 its clue. Either name the text that is, or say that no text of the stage hints at it:
-{{"step": ACTION, "source": ACTION whose reply holds the clue, "quote": "...", "comment": "..."}}
+{{"step": ACTION, "source": ACTION whose reply holds the clue, or "premise", "quote": "...", \
+"comment": "..."}}
 {{"step": ACTION, "source": "none", "comment": "..."}}
 
 Each edit is one of these, with a "why". "at" is the action whose reply or effect is edited. Where \

@@ -8,6 +8,7 @@ from typing import Any, get_args
 from planner_exec.core.environment import Action
 from planner_exec.core.text import printable
 from planner_exec.files.spelling import clean_name, clean_prose, folded
+from planner_exec.playtesting.analysis.playthrough import OPENING
 from planner_exec.playtesting.critic.changes import Change, Kind
 from planner_exec.playtesting.critic.phrases import Refusal
 from planner_exec.worlds.escape.script import HINT
@@ -16,7 +17,7 @@ _TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*[\]}])')
 _CALL = re.compile(r"(\w+)\((.*)\)")
 _KINDS = {folded(kind): kind for kind in get_args(Kind)}
 _SECTIONS = {"judgements": "judgements", "judgments": "judgements", "edits": "edits"}
-_PREMISE = ("premise", "roomstate")
+_PREMISE = ("premise", "roomstate", "opening")
 
 
 def sections(text: str) -> dict[str, list[Any]] | None:
@@ -55,6 +56,8 @@ class Entry:
         value = self._fields.get(folded(field))
         if isinstance(value, str) and (call := _CALL.fullmatch(value.strip())):
             value = [call[1], *(part.strip(" \"'") for part in call[2].split(",") if part)]
+        if self._word(field) in _PREMISE:
+            return OPENING
         if self._word(field) in (HINT, "hints") or value == [HINT]:
             return Action(HINT, ())
         if isinstance(value, list) and all(isinstance(word, str | int) for word in value):
@@ -62,10 +65,6 @@ class Entry:
             if len(words) > 1 and all(words):
                 return Action(words[0].lower(), (*words[1:],))
         raise Refusal("malformed", detail=f'"{field}" must be an ACTION.')
-
-    def place(self, field: str) -> Action | None:
-        """None is the premise."""
-        return None if self._word(field) in _PREMISE else self.action(field)
 
     def change(self) -> Change:
         if (kind := _KINDS.get(self._word("kind"))) is None:
@@ -76,7 +75,7 @@ class Entry:
             else None
             for field in ("after", "hints_at")
         )
-        return Change(kind, self.place("at"), self.text("old"), self.text("new"), after, hints_at)
+        return Change(kind, self.action("at"), self.text("old"), self.text("new"), after, hints_at)
 
     def _word(self, field: str) -> str:
         match self._fields.get(folded(field)):

@@ -62,21 +62,18 @@ class Review:
             # One that follows a quotation found in the stage cannot undo it.
             self.clueless += [step] * (step in self.unjudged)
         else:
-            source = self._source(entry.place("source"), quote)
-            if source is None:
-                self.remark("in the premise", step, quote)
-            else:
-                hint = Hint(step=(*step.as_list(),), source=(*source.as_list(),), quote=quote)
-                self.judgements[step] = Judgement(hint, comment)
+            source = self._source(entry.action("source"), quote)
+            hint = Hint(step=(*step.as_list(),), source=(*source.as_list(),), quote=quote)
+            self.judgements[step] = Judgement(hint, comment)
             self.clueless = [other for other in self.clueless if other != step]
         self.unjudged = [other for other in self.unjudged if other != step]
 
-    def _source(self, source: Action | None, quote: str) -> Action | None:
-        if source and source.tool == HINT:
+    def _source(self, source: Action, quote: str) -> Action:
+        if source.tool == HINT:
             raise Refusal("malformed", detail="A tier of the hints is no clue.")
         if not quote:
             raise Refusal("no quote")
-        source = source and self._places.spelt(source)
+        source = self._places.spelt(source)
         reply = "".join(self._places[place] for place in self._places.texts(source))
         if name_key(quote).replace(" ", "") not in name_key(reply).replace(" ", ""):
             raise Refusal("misquoted", quote, detail='Check its "source".')

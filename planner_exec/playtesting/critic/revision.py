@@ -11,10 +11,11 @@ from planner_exec.core.environment import Action
 from planner_exec.core.text import sentences
 from planner_exec.playtesting.critic.changes import Change, make
 from planner_exec.playtesting.critic.keys import IN_JAPANESE, respelt
-from planner_exec.playtesting.critic.phrases import Refusal, place_in_words, say
+from planner_exec.playtesting.critic.phrases import Refusal, say
 from planner_exec.playtesting.critic.places import Places, action_key
 from planner_exec.playtesting.critic.spoilers import states_answer
 from planner_exec.playtesting.results import Edit
+from planner_exec.playtesting.wording import in_words
 from planner_exec.worlds.escape.checking import Verdict, check
 from planner_exec.worlds.escape.script import COMBINE, StageFault
 from planner_exec.worlds.escape.stage import Hint, Stage
@@ -37,14 +38,14 @@ class Revision:
         places, language = Places(self.stage), self._language
 
         def listed(old: str, new: str, is_blunt: bool = False, rejected: str = "") -> Edit:
-            place = place_in_words(at, language)
+            place = in_words(at, language)
             return Edit(place, old, new, why, is_blunt, rejected, at, change.hints_at)
 
         at = change.at
         try:
-            at = at and places.spelt(at)
+            at = places.spelt(at)
             # The order of a combination's items says which one is kept.
-            change = change if at and at.tool == COMBINE else change._replace(at=at)
+            change = change if at.tool == COMBINE else change._replace(at=at)
             change = change._replace(after=change.after and places.spelt(change.after))
             change = change._replace(hints_at=change.hints_at and places.spelt(change.hints_at))
             if change.hints_at:
@@ -68,8 +69,8 @@ class Revision:
             ).split("\n")
             for stage in (self.original, self.stage)
         )
-        labels = (say(self._language, label) for label in ("original", "revised"))
-        return "".join(f"{line}\n" for line in unified_diff(before, after, *labels, lineterm=""))
+        was, now = (say(self._language, label) for label in ("original", "revised"))
+        return "".join(f"{line}\n" for line in unified_diff(before, after, was, now, lineterm=""))
 
     def _make(self, change: Change, places: Places) -> tuple[str, str]:
         texts = make(change, places)
@@ -100,11 +101,11 @@ def _hints(change: Change, before: Places, after: Places) -> list[Hint]:
         quotes = filter(None, (reworded, change.new))
         requoted = (hint.model_copy(update={"quote": quote}) for quote in quotes)
         hints += [*filter(after.bears_out, requoted)][:1]
-    if change.hints_at and change.at and change.at.args and change.new:
+    if change.hints_at and change.at.args and change.new:
         step, source = after.noted(change.hints_at), after.noted(change.at)
         added = Hint(step=step, source=source, quote=change.new)
         is_noted = any(_link(hint) == _link(added) and added.quote in hint.quote for hint in hints)
-        # The notes have no word for reaching an ending.
+        # The notes have no word for the opening, or for reaching an ending.
         hints += [added] * (not is_noted and after.bears_out(added))
     return hints
 

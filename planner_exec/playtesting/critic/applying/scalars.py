@@ -45,8 +45,8 @@ def _pieces(body: str, text: str, quote: str, line_break: str, source: Source) -
     pattern = re.compile({'"': _ESCAPE, "'": "''|"}.get(quote, "") + _PIECE)
     old = pattern.findall(body)
     new = pattern.findall(_escaped(text, quote, source))
-    keys = [[_meaning(piece, quote) for piece in pieces] for pieces in (old, new)]
-    for change, start, end, new_start, new_end in SequenceMatcher(None, *keys).get_opcodes():
+    was, now = ([_meaning(piece, quote) for piece in pieces] for pieces in (old, new))
+    for change, start, end, new_start, new_end in SequenceMatcher(None, was, now).get_opcodes():
         fresh = "".join(new[new_start:new_end]).replace("\n", line_break)
         yield "".join(old[start:end]) if change == "equal" else fresh
 

@@ -63,7 +63,8 @@ class Source:
         # Where each character of the text begins, which has no mark and plain line ends.
         starts = [m.start() for m in re.finditer("(?s)\r\n|.", raw)] + [len(raw)]
         starts = starts[len(raw) - len(raw.lstrip("\ufeff")) :]
-        pieces, characters, offset = [], 0, 0
+        pieces: list[bytes] = []
+        characters = offset = 0
         for start, end, text in sorted(splices, key=lambda splice: splice[:2]):
             # Two removals may both claim the space between them.
             start, end = max(starts[start], characters), max(starts[end], characters)
