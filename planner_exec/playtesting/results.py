@@ -210,7 +210,7 @@ class Finding:
     @property
     def id(self) -> str:
         """By which a file of accepted findings names it."""
-        about = written(self.action) if self.action else self.about
+        about = self.about or (written(self.action) if self.action else "")
         return f"{self.kind}: {about}" if about else self.kind
 
     @property

@@ -114,3 +114,10 @@ def test_a_player_who_only_follows_assists_reaches_the_true_ending(name):
     assert {"solve", "use_item", "do"} <= {puzzle.action.tool for puzzle in analysis.puzzles}
     assert any(puzzle.settings for puzzle in analysis.puzzles)
     assert all(run.won for run in analysis.blind_runs)
+
+
+def test_several_wrong_readings_of_one_clue_are_one_finding():
+    tries = "\n".join(f'enter("{code}", safe) // s1 a date' for code in ("1403", "3141", "0314"))
+    result = played(safe(), "examine_new()", tries)
+    [code] = [finding for finding in result.findings if finding.kind == "ambiguous-code"]
+    assert (code.id, len(code.exhibits)) == ("ambiguous-code: solve(safe)", 4)

@@ -1,11 +1,12 @@
 """What the designer should change, the worst first."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import get_args
 
 from planner_exec.core.environment import Action
+from planner_exec.core.notation import written
 from planner_exec.playtesting.analysis.encounters import TRIAL
 from planner_exec.playtesting.analysis.finding_texts import Writer
 from planner_exec.playtesting.analysis.playthrough import can_read
@@ -79,10 +80,10 @@ class _Play:
         for record in analysis.puzzles:
             if record.hints or self._puzzles.is_needed(record.action):
                 yield from self._stall(record)
-        unanswered = []
+        unanswered, misled = [], defaultdict(list)
         for mistake in analysis.shared_mistakes:
             if mistake.relied_on:
-                yield self._misleading(mistake)
+                misled[mistake.relied_on, mistake.aimed_at].append(mistake)
             elif mistake.is_an_answer or mistake.is_fatal:
                 yield (
                     0,
@@ -92,6 +93,7 @@ class _Play:
                 )
             elif not mistake.answered:
                 unanswered.append(mistake)
+        yield from map(self._misled_alike, misled.values())
         yield from self._missing_reactions(unanswered)
         yield from self._not_understood()
         yield from self._unread()
@@ -146,6 +148,17 @@ class _Play:
         tried = {e.action: e for e in reversed(exhibits) if e.action != record.action and e.reason}
         for exhibit in [*reversed(tried.values())][:_MOST_QUOTED]:
             yield say("tried", action=exhibit.action, text=exhibit.reason)
+
+    def _misled_alike(self, mistakes: Sequence[SharedMistake]) -> Weighed:
+        """One text that leads to several wrong tries at one puzzle is one flaw."""
+        weighed = {finding: weight for weight, finding in map(self._misleading, mistakes)}
+        worst, *others = ranked(sorted(weighed, key=lambda finding: -weighed[finding]))
+        also = [self._write.evidence("also", action=other.action) for other in others]
+        exhibits = tuple(exhibit for finding in (worst, *others) for exhibit in finding.exhibits)
+        # Which wrong answer comes first is chance, so such a finding goes by its lock.
+        about = written(worst.puzzles[0]) if mistakes[0].is_an_answer and worst.puzzles else ""
+        whole = replace(worst, evidence=(*worst.evidence, *also), exhibits=exhibits, about=about)
+        return weighed[worst], whole
 
     def _misleading(self, mistake: SharedMistake) -> Weighed:
         assert mistake.relied_on

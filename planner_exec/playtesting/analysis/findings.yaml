@@ -87,6 +87,7 @@ en:
     reason: "A player's reason: “{text}”"
     tried: "Tried {action}, with the reason: “{text}”"
     tried in: "{action}: {n} of {runs}"
+    also: "It also led to {action}."
     instead: "What works: {action}"
 
 ja:
@@ -173,4 +174,5 @@ ja:
     reason: "プレイヤーの理由:「{text}」"
     tried: "{action}を試した。理由:「{text}」"
     tried in: "{action}: {runs}のうち{n}回"
+    also: "同じ文章から{action}も試された。"
     instead: "正しい操作: {action}"

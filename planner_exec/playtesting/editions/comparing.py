@@ -7,6 +7,7 @@ from typing import get_args
 from planner_exec.core.environment import Action
 from planner_exec.playtesting.analysis.findings import STALL_KINDS, ranked
 from planner_exec.playtesting.editions.baseline import Baseline
+from planner_exec.playtesting.editions.renaming import renamed_text
 from planner_exec.playtesting.editions.replaying import renamed_action
 from planner_exec.playtesting.results import (
     Changes,
@@ -176,6 +177,7 @@ class _Comparison:
             action=finding.action and self._renamed(finding.action),
             puzzles=tuple(map(self._renamed, finding.puzzles)),
             exhibits=_of_the_baseline(finding.exhibits),
+            about=renamed_text(finding.about, self._renames),
             obstacle=None,
             carried_over=False,
             accepted=False,
