@@ -83,7 +83,7 @@ class _Play:
         unanswered, misled = [], defaultdict(list)
         for mistake in analysis.shared_mistakes:
             if mistake.relied_on:
-                misled[mistake.relied_on, mistake.aimed_at].append(mistake)
+                misled[mistake.is_an_answer or mistake.relied_on, mistake.aimed_at].append(mistake)
             elif mistake.is_an_answer or mistake.is_fatal:
                 yield (
                     0,
@@ -150,7 +150,7 @@ class _Play:
             yield say("tried", action=exhibit.action, text=exhibit.reason)
 
     def _misled_alike(self, mistakes: Sequence[SharedMistake]) -> Weighed:
-        """One text that leads to several wrong tries at one puzzle is one flaw."""
+        """Several wrong answers to one lock are one flaw, as are wrong tries from one text."""
         weighed = {finding: weight for weight, finding in map(self._misleading, mistakes)}
         worst, *others = ranked(sorted(weighed, key=lambda finding: -weighed[finding]))
         also = [self._write.evidence("also", action=other.action) for other in others]

@@ -87,7 +87,7 @@ en:
     reason: "A player's reason: “{text}”"
     tried: "Tried {action}, with the reason: “{text}”"
     tried in: "{action}: {n} of {runs}"
-    also: "It also led to {action}."
+    also: "Also tried: {action}"
     instead: "What works: {action}"
 
 ja:
@@ -174,5 +174,5 @@ ja:
     reason: "プレイヤーの理由:「{text}」"
     tried: "{action}を試した。理由:「{text}」"
     tried in: "{action}: {runs}のうち{n}回"
-    also: "同じ文章から{action}も試された。"
+    also: "ほかに試された操作: {action}"
     instead: "正しい操作: {action}"
