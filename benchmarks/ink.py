@@ -24,26 +24,30 @@ LONGEST_PLAY = 1000
 class RandomPlay:
     """Straight on the runtime, with a new seed for each play and no state saved on the way."""
 
-    def __init__(self, compiled, seed=0):
-        self.script = Script(compiled)
-        self.shown, self.errors, self.plays = set(), [], 0
+    def __init__(self, compiled, seed=0, counts=False):
+        self.script, self._counts = Script(compiled), counts
+        self.shown, self.errors, self.plays, self.steps = set(), [], 0, 0
         self._dice = random.Random(seed)
-        self._story = Story(self.script.marked)
+        self._story = Story(self.script.marked if counts else compiled.text)
+        self._story.set_allow_external_function_fallbacks(True)
+        for name in self.script.outline.stubs:
+            self._story.bind_external_function(name, lambda *_: 0, lookahead_safe=True)
         self._story.set_error_handler(lambda text, is_error: is_error and self.errors.append(text))
         self._start = json.loads(self._story.save_state())
 
-    def play(self, counts_choices=False):
+    def play(self, goes_on=lambda steps: True):
         story = self._story
         story.load_state(json.dumps(self._start | {"storySeed": self._dice.randrange(10**6)}))
         for _ in range(LONGEST_PLAY):
             story.continue_maximally()
-            if not (count := len(story.choices)):
-                break
-            if counts_choices:
+            self.steps += 1
+            if self._counts:
                 [flow] = json.loads(story.save_state())["flows"].values()
                 self._note(choice["originalChoicePath"] for choice in flow["currentChoices"])
+            if not ((count := len(story.choices)) and goes_on(self.steps)):
+                break
             story.choose_choice_index(self._dice.randrange(count))
-        if counts_choices:
+        if self._counts:
             self._note(json.loads(story.save_state())["visitCounts"])
         self.plays += 1
 
@@ -56,10 +60,10 @@ def random_play(compiled, seconds, seed):
     """The plays are timed bare, and then played again to see what they showed."""
     timed, started = RandomPlay(compiled, seed), time.process_time()
     while time.process_time() - started < seconds:
-        timed.play()
-    counted = RandomPlay(compiled, seed)
+        timed.play(lambda _: time.process_time() - started < seconds)
+    counted = RandomPlay(compiled, seed, counts=True)
     while counted.plays < timed.plays:
-        counted.play(counts_choices=True)
+        counted.play(lambda steps: steps < timed.steps)
     return counted
 
 
@@ -72,7 +76,7 @@ def measure(path, seconds, repeats=3):
     players = [random_play(compiled, spent, seed) for seed in range(repeats)]
     best = max(players, key=lambda player: len(player.shown))
     return {
-        "Story": path.stem,
+        "Story": path.name,
         "Seconds": f"{spent:.1f}",
         "Passages": verdict.searched["passages"],
         "check": verdict.searched["shown"],

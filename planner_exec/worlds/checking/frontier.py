@@ -1,61 +1,91 @@
-"""Which state to go on from next."""
+"""Which action to try next, and from which state."""
 
 import heapq
 import random
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
-from planner_exec.worlds.checking.outline import Turn
+from planner_exec.worlds.checking.outline import Option, Turn
 
-_OLDEST_SHARE = 0.25
-_LONGEST_RUN = 100
+_BREADTH_FIRST_EVERY = 5
+_PATIENCE = 30
+"""Steps with nothing new, after which a play is left."""
 
 
 class Frontier:
-    """Mostly, it takes the most unusual state of the place that has had the least attention, and
-    follows it for as long as it leads to something new. In between it goes breadth first."""
+    """Actions that were never tried come first. Then, place by place, it takes the most unusual
+    state and plays on from there. A share of the steps goes breadth first, for short paths."""
 
     def __init__(self) -> None:
-        self.waiting: dict[int, Hashable] = {}
-        """The place of each state that has not been taken."""
+        self.waiting: dict[int, tuple[Sequence[Option], list[int]]] = {}
+        """Each unfinished state's options, and the positions of those still to try."""
         self.facts = 0
         self._dice = random.Random(0)
+        self._tries: Counter[Hashable] = Counter()
+        self._met: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
+        self._first_chances: list[tuple[int, Hashable]] = []
         self._by_depth: list[tuple[int, int]] = []
         self._by_place: dict[Hashable, list[tuple[float, int]]] = defaultdict(list)
         self._places: deque[Hashable] = deque()
-        self._met: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
-        self._newest: list[tuple[float, int]] = []
-        self._run = 0
+        self._playing, self._patience, self._steps = -1, 0, 0
 
-    def add(self, state: int, depth: int, turn: Turn) -> None:
+    def add(self, state: int, depth: int, turn: Turn, options: Sequence[Option]) -> None:
+        if not options:
+            return
         met, queue = self._met[turn.place], self._by_place[turn.place]
         self.facts -= len(met)
         met.update(turn.facts)
         self.facts += len(met)
-        entry = (min(map(met.__getitem__, turn.facts), default=0) + self._dice.random(), state)
+        rarest = min(map(met.__getitem__, turn.facts), default=1)
         if not queue:
             self._places.append(turn.place)
-        heapq.heappush(queue, entry)
+        heapq.heappush(queue, (rarest + self._dice.random(), state))
         heapq.heappush(self._by_depth, (depth, state))
-        self._newest.append(entry)
-        self.waiting[state] = turn.place
+        self.waiting[state] = options, [*range(len(options))]
+        for option in options:
+            if option.key not in self._tries:
+                self._tries[option.key] = 0
+                self._first_chances.append((state, option.key))
 
-    def take(self) -> int:
+    def arrived(self, state: int, is_news: bool) -> None:
+        """Where the latest action led, and whether it showed anything for the first time."""
+        if is_news or self._steps % _BREADTH_FIRST_EVERY:
+            self._playing = state
+            self._patience = _PATIENCE if is_news else self._patience - 1
+
+    def take(self) -> tuple[int, int]:
+        """A state, and the position of its least tried action."""
+        self._steps += 1
         state = self._next()
-        while state not in self.waiting:
-            state = self._next()
-        del self.waiting[state]
-        return state
+        options, left = self.waiting[state]
+        position = min(left, key=lambda n: self._weariness(options[n]))
+        left.remove(position)
+        if not left:
+            del self.waiting[state]
+        self._tries[options[position].key] += 1
+        return state, position
+
+    def _weariness(self, option: Option) -> float:
+        """With chance in it, since strict turns would always pair the same choices."""
+        return self._tries[option.key] * (1 - self._dice.random())
 
     def _next(self) -> int:
-        newest, self._newest = min(self._newest, default=None), []
-        if newest and newest[0] < 2 and self._run < _LONGEST_RUN:
-            self._run += 1
-            return newest[1]
-        self._run = 0
-        if self._dice.random() < _OLDEST_SHARE:
-            return heapq.heappop(self._by_depth)[1]
-        queue = self._by_place[place := self._places.popleft()]
-        if len(queue) > 1:
-            self._places.append(place)
-        return heapq.heappop(queue)[1]
+        if not self._steps % _BREADTH_FIRST_EVERY:
+            while self._by_depth[0][1] not in self.waiting:
+                heapq.heappop(self._by_depth)
+            return self._by_depth[0][1]
+        if self._patience > 0 and self._playing in self.waiting:
+            return self._playing
+        self._patience = _PATIENCE
+        while self._first_chances:
+            state, key = self._first_chances[-1]
+            if not self._tries[key]:
+                return state
+            self._first_chances.pop()
+        while True:
+            queue = self._by_place[place := self._places.popleft()]
+            while queue and queue[0][1] not in self.waiting:
+                heapq.heappop(queue)
+            if queue:
+                self._places.append(place)
+                return queue[0][1]

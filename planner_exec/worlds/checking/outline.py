@@ -58,6 +58,13 @@ class Outline:
     """Functions of the game's engine that nothing stands in for."""
 
 
+class Option(NamedTuple):
+    """What a valid action stands for."""
+
+    key: Hashable
+    source: Source = Source()
+
+
 class Turn(NamedTuple):
     """What a step did, and where it led."""
 
@@ -66,8 +73,9 @@ class Turn(NamedTuple):
     """A search favours states with facts that are new to their place."""
     shown: Sequence[int] = ()
     """Numbers of the outline's passages."""
-    sources: Sequence[Source] = ()
-    """Of each valid action, or of the ending."""
+    options: Sequence[Option] = ()
+    stop: Source = Source()
+    """Where the story ended, if it did."""
     can_end: bool = True
     """False if nothing leads from here to an ending, whatever the conditions."""
     fault: Fault | None = None

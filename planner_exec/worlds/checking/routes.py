@@ -48,21 +48,19 @@ class Routes:
         found: set[object] = set()
         for number in filter(free.__contains__, self._came_by):
             node = nodes[number]
-            for position, (action, target) in enumerate(node.edges):
-                if target in free:
-                    continue
-                source = node.sources[position] if node.sources else Source()
-                if (cause := source if source.file else repr(action)) not in found:
-                    found.add(cause)
+            for position, target in sorted(node.targets.items()):
+                key, source = node.options[position]
+                if target not in free and key not in found:
+                    found.add(key)
                     seed, path = self.to(number)
-                    yield Route(seed, [*path, action]), source
+                    yield Route(seed, [*path, node.actions[position]]), source
 
     def _free(self) -> set[int]:
         """The nodes from which play can stop, or might through a state that was not explored."""
         nodes, waiting = self._search.nodes, self._search.frontier.waiting
         before = defaultdict(list)
         for number, node in enumerate(nodes):
-            for _, target in node.edges:
+            for target in node.targets.values():
                 before[target].append(number)
         queue = [*self._search.finals.values(), *(n for n in waiting if nodes[n].can_end)]
         free = set(queue)
@@ -76,8 +74,8 @@ class Routes:
         queue = deque(start for start in starts if start not in self._came_by)
         self._came_by |= dict.fromkeys(queue)
         while queue:
-            number = queue.popleft()
-            for action, target in self._search.nodes[number].edges:
+            node = self._search.nodes[number := queue.popleft()]
+            for position, target in sorted(node.targets.items()):
                 if target not in self._came_by:
-                    self._came_by[target] = (number, action)
+                    self._came_by[target] = (number, node.actions[position])
                     queue.append(target)

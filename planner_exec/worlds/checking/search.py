@@ -3,16 +3,18 @@
 import math
 import sys
 import time
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 from planner_exec.core.environment import Action, Environment, Outcome
 from planner_exec.core.errors import InputError
+from planner_exec.core.notation import written
 from planner_exec.core.text import safe_repr
 from planner_exec.worlds.checking.frontier import Frontier
 from planner_exec.worlds.checking.outline import (
     Ending,
     Fault,
+    Option,
     Outline,
     Outlined,
     OverAtOnce,
@@ -25,9 +27,9 @@ IDLE_SECONDS = 5.0
 MOST_BYTES = 500_000_000
 SEEDS = 50
 
-_IDLE_STATES = 500
-"""Taken with nothing new found, before another seed is tried."""
-_BYTES_A_STATE, _BYTES_AN_EDGE, _BYTES_A_FACT = 1000, 250, 250
+_IDLE_STEPS = 300
+"""With nothing new found, before another seed is tried."""
+_BYTES_A_STATE, _BYTES_AN_ACTION, _BYTES_A_FACT = 1200, 500, 300
 
 
 @dataclass(slots=True)
@@ -35,10 +37,11 @@ class Node:
     state: Hashable
     """For a node where play stops, the ending or the fault."""
     depth: int
-    sources: tuple[Source, ...] = ()
+    actions: Sequence[Action] = ()
+    options: Sequence[Option] = ()
     can_end: bool = True
-    is_final: bool = False
-    edges: list[tuple[Action, int]] = field(default_factory=list)
+    targets: dict[int, int] = field(default_factory=dict)
+    """Where each action that was tried leads, by its position."""
 
 
 class Search:
@@ -52,7 +55,6 @@ class Search:
         self.shown: set[int] = set()
         self.frontier = Frontier()
         self._numbers: dict[Hashable, int] = {}
-        self._sources: dict[tuple[Source, ...], tuple[Source, ...]] = {}
         self._bytes = 0
 
     def run(self, max_states: int | None, seconds: float | None) -> str:
@@ -62,12 +64,12 @@ class Search:
         started = last_news = time.thread_time()
         seeds, known, idle = SEEDS if self.outline.is_random else 1, 0, 0
         while self.frontier.waiting or len(self.starts) < seeds:
-            if len(self.starts) < seeds and (idle > _IDLE_STATES or not self.frontier.waiting):
+            if len(self.starts) < seeds and (idle > _IDLE_STEPS or not self.frontier.waiting):
                 self._start()
                 idle = 0
                 continue
             now, idle = time.thread_time(), idle + 1
-            if known < (known := len(self.shown) + len(self.finals)):
+            if known < (known := self._findings()):
                 last_news, idle = now, 0
             if max_states and len(self._numbers) > max_states:
                 return f"at {max_states:,} states"
@@ -77,7 +79,7 @@ class Search:
                 return f"after {IDLE_SECONDS:g} s with nothing new"
             if self._bytes + self.frontier.facts * _BYTES_A_FACT > MOST_BYTES:
                 return "at its memory limit"
-            self._expand(self.nodes[self.frontier.take()])
+            self._try(*self.frontier.take())
         return ""
 
     def _start(self) -> None:
@@ -88,19 +90,20 @@ class Search:
             outcome = over.outcome
         self.starts.append(self._arrive(outcome or Outcome(True, ""), 0))
 
-    def _expand(self, node: Node) -> None:
-        world = self._world
-        world.load_state(node.state)
-        for action in [*(world.valid_actions() or ())]:
-            world.load_state(node.state)
-            try:
-                outcome = world.step(action)
-            except Exception as error:
-                target = self._final(Fault("run-time-error", safe_repr(error), _raised_at(error)))
-            else:
-                target = self._arrive(outcome, node.depth + 1)
-            node.edges.append((action, target))
-        self._bytes += len(node.edges) * _BYTES_AN_EDGE
+    def _try(self, number: int, position: int) -> None:
+        node, known = self.nodes[number], self._findings()
+        self._world.load_state(node.state)
+        try:
+            outcome = self._world.step(node.actions[position])
+        except Exception as error:
+            target = self._final(Fault("run-time-error", safe_repr(error), _raised_at(error)))
+        else:
+            target = self._arrive(outcome, node.depth + 1)
+        node.targets[position] = target
+        self.frontier.arrived(target, self._findings() > known)
+
+    def _findings(self) -> int:
+        return len(self.shown) + len(self.finals)
 
     def _arrive(self, outcome: Outcome, depth: int) -> int:
         world = self._world
@@ -110,23 +113,24 @@ class Search:
             return self._final(turn.fault)
         if outcome.done or outcome.won:
             name = outcome.ending or ("won" if outcome.won else "lost")
-            return self._final(Ending(name, "good" if outcome.won else "bad", *turn.sources))
+            return self._final(Ending(name, "good" if outcome.won else "bad", turn.stop))
         state = world.save_state()
         try:
             number = self._numbers.setdefault(state, len(self.nodes))
         except TypeError as error:
             raise InputError(f"{world.name}'s save_state() must be hashable: {error}") from error
         if number == len(self.nodes):
-            sources = self._sources.setdefault(tuple(turn.sources), tuple(turn.sources))
-            self.nodes.append(Node(state, depth, sources, turn.can_end))
-            self.frontier.add(number, depth, turn)
-            self._bytes += _BYTES_A_STATE + _size(state)
+            actions = tuple(world.valid_actions() or ())
+            options = turn.options or [Option((turn.place, written(a))) for a in actions]
+            self.nodes.append(Node(state, depth, actions, options, turn.can_end))
+            self.frontier.add(number, depth, turn, options)
+            self._bytes += _BYTES_A_STATE + _size(state) + len(actions) * _BYTES_AN_ACTION
         return number
 
     def _final(self, end: Ending | Fault) -> int:
         if end not in self.finals:
             self.finals[end] = len(self.nodes)
-            self.nodes.append(Node(end, 0, is_final=True))
+            self.nodes.append(Node(end, 0))
         return self.finals[end]
 
 

@@ -103,7 +103,8 @@ class Reads:
 
     def _follow_the_rest(self, part: Part) -> None:
         flags = part.get("flg") or 0
-        if part.get("c") or flags & HAS_CONDITION:
+        branch = part.content[0] if part.content else part  # `{x: ...}` tests inside a container
+        if branch.get("c") or flags & HAS_CONDITION:
             self._read(self._pop(), limit=1)
         if flags & ONCE_ONLY and (choice := self._program.target(part, "*")):
             self._read(_Term((("visits", choice.path),)), limit=1)

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from planner_exec.worlds.checking.outline import Source
+from planner_exec.worlds.checking.outline import Option
 from planner_exec.worlds.ink.program import IS_FALLBACK, Part
 from planner_exec.worlds.ink.reads import CHANCE, TURN, Name
 from planner_exec.worlds.ink.script import STOP, Script
@@ -56,7 +56,7 @@ class Reading:
         stop = state["variablesState"].pop(STOP, None)
         self.stop: Part = program.root if stop is None else script.stops[stop]
         self.choices: list[str] = []
-        self.sources: list[Source] = []
+        self.options: list[Option] = []
         self.shown: list[int] = []
         self.place: Hashable = None
         self.facts: list[Hashable] = []
@@ -88,7 +88,7 @@ class Reading:
         for caller in callers:
             self._live |= script.ahead.get(script.part_at(caller).after(), 0)
         self.choices.append(choice["text"])
-        self.sources.append(point.source)
+        self.options.append(Option(point.path, point.source))
         self.shown += script.passages_at[point.path]
         self.place = choice["targetPath"].rpartition(".")[0]
         self.facts.append((point.path, *callers))

@@ -93,7 +93,7 @@ class InkStory(Outlined):
     def _go_on(self, before: Moment, choice: int | None) -> Outcome:
         told = self._runtime.run(before.state, choice)
         self._reading = reading = Reading(self._script, told.state)
-        fault = told.fault(reading.stop.source)
+        fault = told.fault(stop := reading.stop.source)
         choices = [] if fault else [*map(one_line, reading.choices)]
         tagged, bad = [*filter(None, map(ending_in, told.tags))], any(map(is_bad, told.tags))
         text = "\n".join(filter(None, map(str.strip, told.lines)))
@@ -101,9 +101,14 @@ class InkStory(Outlined):
         if tagged:
             now.ending, now.is_bad = tagged[-1], bad
         self._moment, self._saved = now, None
-        sources = reading.sources if choices else [reading.stop.source]
         self.turn = Turn(
-            reading.place, reading.facts, reading.shown, sources, reading.can_end, fault
+            reading.place,
+            reading.facts,
+            reading.shown,
+            reading.options,
+            stop,
+            reading.can_end,
+            fault,
         )
         if fault:
             return Outcome(False, f"{text}\n{self._apology(fault)}".strip(), done=True)
