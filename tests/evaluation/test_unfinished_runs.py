@@ -5,8 +5,9 @@ import pytest
 from planner_exec import Action, Budget, Comparison, Run, View, compare, playtest
 from planner_exec.core.messages import Message
 from planner_exec.core.usage import Usage
+from planner_exec.playtesting.results import LEAD_IN, REUSED
 from planner_exec.trace.events import Assist, End, Reply, Request, Start
-from support import reaction, scripted, stage, thing
+from support import play, reaction, scripted, stage, thing
 
 
 def run(strategy, tokens, *ending, name="lab"):
@@ -55,11 +56,36 @@ def test_a_playtests_table_is_of_its_players_and_the_critics_spend_is_noted(cli)
     results = playtest(softlocked, critic=scripted('{"edits": []}')).results
     comparison = Comparison.load("runs").reprice()
     assert [row["Strategy"] for row in comparison.table()] == ["planner"]
-    assert {run.strategy for run in comparison.runs} == {"planner", "critic"}
+    assert {run.strategy for run in comparison.runs} == {"planner"}
     report = " ".join(cli("report", "runs").out.split())
-    assert f"critic used {results.critique.usage.tokens:,} tokens, cost $" in report
+    assert f"critic used {results.critique.usage.tokens:,} tokens, cost unknown" in report
     assert "blind" not in report and "critic, played by" not in report
     assert [row["Strategy"] for row in Comparison.load("runs/blind").table()] == ["blind"]
+
+
+def test_editions_of_one_stage_have_rows_of_their_own():
+    for text in ("A door.", "A door.", "A heavy door."):
+        world = stage(thing("door", reaction("", "goal"), message=text), name="hall")
+        play(world, "examine(door)", out=f"runs/{len(list(Path().rglob('*.jsonl')))}")
+    rows = [(row["Stage"], row["Won"]) for row in Comparison.load("runs").table()]
+    assert rows == [("hall (edition 1)", "2/2"), ("hall (edition 2)", "1/1")]
+    assert Comparison.load("runs/2").table()[0]["Stage"] == "hall"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"reason": "won"', '"reason": "done"'),
+        *(('"specialist": ""', f'"specialist": "{doer}"') for doer in (LEAD_IN, REUSED)),
+    ],
+)
+def test_a_run_of_part_of_a_stage_is_left_out(old, new):
+    world = stage(thing("door", reaction("", "goal")))
+    _, partial = playtest(world, personas=["novice", "hasty"]).runs
+    partial.trace.write_text(partial.trace.read_text().replace(old, new))
+    comparison = Comparison.load("runs")
+    assert [run.persona for run in comparison.runs] == ["novice"]
+    assert f"left out: 1, with {partial.usage.tokens:,} tokens" in " ".join(comparison.notes())
 
 
 def test_a_chart_of_many_runs_draws_their_deciles():

@@ -36,6 +36,8 @@ class Table:
     rows: Sequence[Sequence[str | Cell]]
     prose: bool = False
     """Its cells are sentences, not figures."""
+    folded_as: str = ""
+    """The title under which the page folds it, if it does."""
 
 
 @dataclass(frozen=True)

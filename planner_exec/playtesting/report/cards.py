@@ -56,7 +56,7 @@ def without_findings(results: Results, words: Words) -> str:
 
 def tally(results: Results, words: Words) -> Iterator[Remark]:
     if counts := Counter[str](f.severity for f in results.findings if f.is_open):
-        yield Remark(words("finding_tally", counts=words.counts(counts)))
+        yield Remark(words("finding_tally", counts=words.tally(counts)))
 
 
 def shown_exhibits(finding: Finding) -> list[Exhibit]:
@@ -100,7 +100,7 @@ def _card(position: int, rank: int | None, results: Results, words: Words, runs_
         kind=words.term(finding.kind, otherwise=""),
         tags=tags,
         message=finding.message,
-        place=finding.place,
+        place="" if finding.place == results.analysis.name else finding.place,
         evidence=[*finding.evidence, *seen],
         fix=finding.fix,
         proposals=proposals(finding, results, words),

@@ -34,7 +34,7 @@ def changes(results: Results, words: Words, before: Results | None = None) -> It
         yield Remark(why, warns=True)
     elif results.changes:
         if statuses := _tally([f.status for f in results.findings if f.status]):
-            yield Remark(words("finding_tally", counts=words.counts(statuses)))
+            yield Remark(words("finding_tally", counts=words.tally(statuses)))
         yield from _puzzles(results.changes.puzzles, words)
     if results.changes and results.changes.removed:
         yield Remark(words("removed_puzzles", puzzles=words.actions(results.changes.removed)))
@@ -54,7 +54,8 @@ def _puzzles(puzzles: Sequence[PuzzleChange], words: Words) -> Iterator[Block]:
     def cell(share: Share) -> Cell:
         return Cell(words.of(*share), [words.likely(share)]) if share.of else Cell(NOTHING)
 
-    rows = []
+    rows: list[list[Cell]] = []
+    quiet: list[list[Cell]] = []
     for change in sorted(puzzles, key=lambda c: ([*_COLOURS].index(c.status), c.carried_over)):
         notes = [words("carried_over")] * change.carried_over
         if change.was is None:
@@ -63,6 +64,8 @@ def _puzzles(puzzles: Sequence[PuzzleChange], words: Words) -> Iterator[Block]:
             notes.append(words("renamed", puzzle=words.action(change.was)))
         name = Cell(words.action(change.action), notes)
         tag = status_tag(change.status, words, change.obstacle)
-        rows.append([name, tag, cell(change.before), cell(change.after)])
-    if rows:
-        yield Table(words.head("changes"), rows)
+        is_quiet = change.status == "unchanged" and notes == [words("carried_over")]
+        (quiet if is_quiet else rows).append([name, tag, cell(change.before), cell(change.after)])
+    for part, title in ((rows, ""), (quiet, words("quiet_puzzles", count=len(quiet)))):
+        if part:
+            yield Table(words.head("changes"), part, folded_as=title)

@@ -71,7 +71,7 @@ def _card(card: Card, words: Words) -> Iterator[str]:
     marker = f"{card.rank}. " if card.rank else "- "
     labels = filter(None, [words.term(card.severity), card.kind, *(tag.text for tag in card.tags)])
     yield f"{marker}**{escaped(' · '.join(labels))}** {escaped(card.message)}"
-    lines = [f"- {words('place')} {escaped(card.place)}"]
+    lines = [f"- {words('place')} {escaped(card.place)}"] if card.place else []
     lines += (f"- {escaped(evidence)}" for evidence in card.evidence)
     lines.append(f"- {words('fix')} {escaped(card.fix)}")
     lines += (line for proposal in card.proposals for line in _proposal(proposal, words))

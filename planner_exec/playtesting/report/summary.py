@@ -37,7 +37,7 @@ def summary_markdown(results: Results) -> str:
     if not any(finding.is_open for finding in results.findings):
         parts.append(without_findings(results, words))
     if rest:
-        parts.append(words("other_tally", counts=words.counts(rest)))
+        parts.append(words("other_tally", counts=words.tally(rest)))
 
     spent = paid(results)
     notes = [remark.text for remark in lead(results, words)]

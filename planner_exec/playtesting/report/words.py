@@ -63,6 +63,10 @@ class Words:
     def counts(self, counts: Mapping[str, int]) -> str:
         return self.listed(self("count", term=self.term(k), count=n) for k, n in counts.items())
 
+    def tally(self, counts: Mapping[str, int]) -> str:
+        parts = (self("tally", term=self.term(k).lower(), count=n) for k, n in counts.items())
+        return self.listed(parts)
+
     def dollars(self, cost: float | None) -> str:
         return dollars(cost, self.language)
 

@@ -4,6 +4,7 @@ en:
   playtest: Playtest report
   of: "{count} of {total}"
   count: "{term}: {count}"
+  tally: "{count} {term}"
   comma: ", "
   semicolon: "; "
   space: " "
@@ -15,7 +16,7 @@ en:
   and_more: "and {count} more"
   "yes": "yes"
   none: None.
-  persona: "{model} as {persona}"
+  persona: "{persona} (played by {model})"
   likely: "likely {low}–{high}%"
   too_few: "{low}–{high}%: too few runs to tell"
 
@@ -32,7 +33,7 @@ en:
   unproved: The check could not prove that the stage can be won, or that it cannot.
   no_runs: Nobody played it, so all that follows comes from checking its structure.
   nothing_to_replay: No puzzle had to be played again.
-  played_by: "Played by {players}."
+  played_by: "Players: {players}."
   win_counts: "Won without help: {won}. Runs that needed help: {helped}."
   focus: "Only these puzzles were played, so wins are not counted: {puzzles}."
   carried: "Puzzles that keep their evidence from the earlier playtest, marked as carried over: {count}."
@@ -50,8 +51,8 @@ en:
   unjudged edits: No critic proposed edits, and no evidence can be carried over to another edition.
 
   findings: Findings
-  finding_tally: "Findings – {counts}."
-  other_tally: "Other findings – {counts}."
+  finding_tally: "Findings: {counts}."
+  other_tally: "Other findings: {counts}."
   no_findings: No findings.
   no_open_findings: No finding is open.
   no_verdict: Too little was played to say whether anything is wrong.
@@ -69,8 +70,8 @@ en:
   attempts: "What players tried, and why ({count})"
   earlier_run: A player in the earlier playtest
   step: "Step {number}:"
-  cited_reading: "Had read (“{source}”): “{text}”"
-  cited_reading_again: "Had read “{source}”"
+  cited_reading: "Relied on the reply to “{source}”: “{text}”"
+  cited_reading_again: "Relied on the reply to “{source}”"
 
   changes: What changed
   baseline: "Compared with the playtest in {name}."
@@ -79,6 +80,7 @@ en:
   obstacle other players: The two playtests had different players, and only like players are compared.
   obstacle too few runs: There were too few runs to tell.
   obstacle not reached: The players did not reach the same puzzles.
+  quiet_puzzles: "Unchanged and carried over ({count})"
   new_puzzle: a new puzzle
   renamed: "was “{puzzle}”"
   removed_puzzles: "No longer in the game: {puzzles}."
@@ -91,7 +93,7 @@ en:
 
   chart: What leads to what
   about_chart: Each box is a move, with its rank and difficulty if it is a puzzle. An arrow leads to a move that needs it.
-  whole_chart: Shrink to fit
+  actual_size: Show at full size
   needs: "after {moves}"
 
   puzzles: Hardest puzzles
@@ -105,7 +107,7 @@ en:
   settings: "must be set: {names}"
   tiers: "runs given your hints: {runs}, up to hint {most}"
   if_blind: "at random: {count}"
-  delay: "actions to solve: {count}"
+  delay: "all actions: {count}"
   no_clue_known: none known
   clueless: In the critic's judgement, no text hints at it.
   clue_cited: known only from what players cited
@@ -183,7 +185,7 @@ en:
 
   heads:
     puzzles: [Puzzle, Difficulty, Players stuck, How it went, Wrong attempts, Clue]
-    changes: [Puzzle, Verdict, Stuck before, Stuck now]
+    changes: [Puzzle, Verdict, Stuck before, Stuck after]
     mistakes: [Attempt, Runs, Relied on, Their reasons]
     unread: [Found by, Text, Known to be a clue]
     skipped: [Found by, Runs that won without it]
@@ -253,6 +255,7 @@ ja:
   playtest: プレイテスト報告
   of: "{count} / {total}"
   count: "{term}：{count}"
+  tally: "{term}{count}件"
   comma: 、
   semicolon: 、
   space: ""
@@ -264,7 +267,7 @@ ja:
   and_more: "ほか{count}件"
   "yes": はい
   none: ありません。
-  persona: "{persona}役（{model}）"
+  persona: "{persona}（{model}）"
   likely: "推定{low}〜{high}%"
   too_few: "{low}〜{high}%：回数が少なく判断できません"
 
@@ -326,6 +329,7 @@ ja:
   obstacle other players: プレイヤーが前回と異なります。比べるのは同じプレイヤーどうしだけです。
   obstacle too few runs: 回数が少なく判断できません。
   obstacle not reached: プレイヤーが同じ謎まで到達していません。
+  quiet_puzzles: "変化がなく、結果を引き継いだ謎（{count}個）"
   new_puzzle: 新しい謎
   renamed: "前回は「{puzzle}」"
   removed_puzzles: "なくなった謎：{puzzles}"
@@ -338,7 +342,7 @@ ja:
 
   chart: 謎のつながり
   about_chart: 箱はひとつの操作で、謎には順位と難しさを添えています。矢印は、その操作を必要とする次の操作を指します。
-  whole_chart: 全体を縮小して表示
+  actual_size: 原寸で表示
   needs: "{moves}のあと"
 
   puzzles: 難しい謎の順位
