@@ -91,7 +91,9 @@ class Playtest:
         return "\n".join([f"{self.results.analysis.name}: {len(self.runs)} runs", *lines])
 
     def _repr_html_(self) -> str:
-        page = escape(html_report(self.results))
+        # Without it, a link within the page would lead to the notebook's own address.
+        base = '<head><base href="about:srcdoc">'
+        page = escape(html_report(self.results).replace("<head>", base, 1))
         return f'<iframe sandbox srcdoc="{page}" style="width:100%;height:40em;border:0"></iframe>'
 
 

@@ -12,6 +12,7 @@ from langchain_openai import ChatOpenAI
 from playtesting.test_report import MARKUP, everything, having, run_of, since_baseline
 
 from planner_exec import Budget
+from planner_exec.playtesting.finished import Playtest
 from planner_exec.playtesting.playtest import playtest
 from planner_exec.playtesting.report import html_report
 from planner_exec.playtesting.results import REUSED
@@ -105,11 +106,9 @@ def opened(tmp_path):
     assert chromium, "these tests need chromium on PATH"
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0
 
-    def open_report(results, script=MEASURE):
+    def open_report(results, script=MEASURE, source='src="report.html"'):
         (tmp_path / "report.html").write_text(html_report(results), "utf-8")
-        frames = "".join(
-            f'<iframe width={w} height=800 src="report.html"></iframe>' for w in WIDTHS
-        )
+        frames = "".join(f"<iframe width={w} height=800 {source}></iframe>" for w in WIDTHS)
         page, driver = tmp_path / "page.html", DRIVER.replace("SCRIPT", script)
         page.write_text(f'<meta charset="utf-8"><script>{driver}</script>{frames}', "utf-8")
         command = [chromium, *FLAGS.split(), *["--no-sandbox"] * as_root]
@@ -160,6 +159,13 @@ def test_one_click_leads_from_a_finding_to_its_evidence(opened, place):
         for part in ("Reason: door", "The critic's edit to “examine desk”", "fixed"):
             assert part in view["text"]
         assert "Open. [got: goal]" in view["step"]
+
+
+def test_links_work_in_a_notebooks_frame(opened):
+    results = everything()
+    source = re.search('srcdoc=".*?"', Playtest(results)._repr_html_(), re.DOTALL)[0]
+    for view in opened(results, FOLLOW.replace("FINDING", "finding-1"), source):
+        assert view["stepOnScreen"]
 
 
 def test_the_columns_of_a_long_table_stay_named(opened):

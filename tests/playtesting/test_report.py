@@ -11,7 +11,7 @@ import pytest
 import yaml
 from markdown_it import MarkdownIt
 
-from planner_exec import load_stage
+from planner_exec import load_stage, playtest
 from planner_exec.agent.results.run import Run
 from planner_exec.core.environment import Image, Outcome, View
 from planner_exec.core.messages import Message
@@ -48,6 +48,7 @@ from planner_exec.trace.events import Assist, End, Fact, Reply, Request, Start, 
 from planner_exec.worlds.escape.checking import check
 from planner_exec.worlds.escape.stage import Hint
 from support import act, reaction, stage, thing
+from support.cabinets import cabinets, reader
 
 MARKUP = "<script>alert(1)</script> [/bold] =SUM(A1) *a* | `b` [c](d) &amp; {{ 7 }} {e}"
 REPORTS = [html_report, markdown_report, summary_markdown]
@@ -503,6 +504,25 @@ def test_a_japanese_stage_has_a_japanese_report():
     assert set(re.findall("[A-Za-z_-]{3,}", text.replace("「theirs」", ""))) == set(names.split())
 
 
+def test_a_real_comparison_speaks_the_games_words_and_every_link_leads_somewhere():
+    options = {"personas": ["careful", "expert"], "model": reader(), "critic": False}
+    flawed = playtest(cabinets({0: "埃。", 2: "埃。"}, language="ja"), out="1", **options)
+    flawed.save("1")
+    edited = playtest(cabinets({0: "埃。", 3: "埃。"}, language="ja"), baseline="1", **options)
+    page = html_report(edited.results)
+    links = {*re.findall('href="#(.*?)"', page)}
+    assert any(link.startswith("runs-") for link in links)
+    assert links <= {*re.findall(' id="(.*?)"', page)}
+    changes = reading(section(page, "changes"))
+    assert "鍵3を箱3に使う 新規" in changes and "鍵2を箱2に使う 解消" in changes
+    assert not re.search(r"\w_\w|\w\(", reading(section(page, "findings") + section(page, "runs")))
+
+
+def test_the_designers_own_hint_is_told_from_the_answer():
+    run = run_of([], Assist(0, act("hint")))
+    assert "was given your next hint" in html_report(having(everything(), runs=[run] * 2))
+
+
 def test_players_have_plain_names():
     start, *rest = run_of([], persona="novice").events
     relayed = Run([replace(start, model="relay (model-played)"), *rest], None)
@@ -513,7 +533,7 @@ def test_players_have_plain_names():
 def test_both_languages_have_the_same_phrases():
     def shape(phrases):
         heads = {table: len(head) for table, head in phrases.pop("heads").items()}
-        del phrases["terms"]
+        del phrases["terms"], phrases["models"]
         fields = {k: {f for _, f, _, _ in Formatter().parse(v) if f} for k, v in phrases.items()}
         return heads, fields
 

@@ -14,6 +14,7 @@ from planner_exec.playtesting.report.standing import NOT_PLAYED, was_helped
 from planner_exec.playtesting.report.words import Words, clipped
 from planner_exec.playtesting.results import Results
 from planner_exec.trace.events import Fact, Step
+from planner_exec.worlds.escape.script import HINT
 
 _BYTES = 3_500_000
 """What all the timelines share."""
@@ -121,9 +122,9 @@ def _moment(step: Step, facts: Sequence[Fact], words: Words) -> Moment:
 def _stretches(run: Run, shown: Mapping[int, Moment], words: Words) -> Iterator[Stretch]:
     offers = defaultdict(list)
     for assist in run.assists:
-        offers[assist.after].append(
-            Moment("assist", words("assist", action=words.action(assist.action)))
-        )
+        key = "tier" if assist.action.tool == HINT else "assist"
+        offer = words(key, action=words.action(assist.action))
+        offers[assist.after].append(Moment("assist", offer))
     if offers[0]:
         yield Stretch("", offers[0])
     for doer, group in groupby(run.steps, lambda s: s.specialist * (s.specialist in NOT_PLAYED)):

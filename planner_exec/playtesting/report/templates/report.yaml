@@ -172,6 +172,7 @@ en:
   steps reused: "Copied from this player's run in the earlier playtest ({count})"
   steps assist: "Done for the player, who was stuck ({count})"
   assist: "Help: the player was stuck, and was told “{action}”"
+  tier: "Help: the player was stuck, and was given your next hint"
   reason: "Reason: {text}"
   clue: "Relies on step {step}"
   clue_premise: Relies on the opening text
@@ -243,6 +244,12 @@ en:
     notes: Outdated notes
     misleading-hint: Misleading hint
     weak-hint: Weak hint
+    ambiguous-code: Ambiguous code
+    wrong-answer: Shared wrong answer
+    fatal-step: Fatal step
+    not-understood: Not understood
+    run-time-error: Error in play
+    loose-end: Loose end
     stall: Players stuck
     missed-clue: Missed clue
     forgotten-clue: Forgotten clue
@@ -411,9 +418,10 @@ ja:
   steps reused: "同じプレイヤーの前回のプレイから写した操作（{count}手）"
   steps assist: "行き詰まったため、代わりに行った操作（{count}手）"
   assist: "手助け：行き詰まったため「{action}」と教えた"
+  tier: 手助け：行き詰まったため、用意された次のヒントを見せた
   reason: "理由：{text}"
   clue: "根拠：{step}手目の文章"
-  clue_premise: 根拠：導入の文章
+  clue_premise: 根拠：冒頭の文章
   specialist: "担当：{name}"
   fact: "記憶：{text}"
   inferred: "推測：{text}"
@@ -468,7 +476,7 @@ ja:
     stall not acted on: 手がかりを見たが使わず
     stall no hint: 手がかりが不明
     stall unknown: 原因不明
-    room_state: 導入の文章
+    room_state: 冒頭の文章
     novice: 初心者
     careful: 慎重派
     hasty: せっかち
@@ -505,6 +513,12 @@ ja:
     notes: 古いノート
     misleading-hint: 誤解を招くヒント
     weak-hint: 弱いヒント
+    ambiguous-code: あいまいな暗号
+    wrong-answer: 共通する誤答
+    fatal-step: 致命的な一手
+    not-understood: 通じない入力
+    run-time-error: 実行時のエラー
+    loose-end: 途切れた筋
     stall: 行き詰まり
     missed-clue: 手がかりの見落とし
     forgotten-clue: 忘れられる手がかり
