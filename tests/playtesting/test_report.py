@@ -518,6 +518,11 @@ def test_a_real_comparison_speaks_the_games_words_and_every_link_leads_somewhere
     assert not re.search(r"\w_\w|\w\(", reading(section(page, "findings") + section(page, "runs")))
 
 
+def test_a_guess_is_called_one_in_the_stages_language():
+    run = run_of([Step(1, 1, UNLOCK, Outcome(False, ""), reason="guess")])
+    assert "理由：当て推量" in html_report(Results(Analysis(None, [run], language="ja"), []))
+
+
 def test_the_designers_own_hint_is_told_from_the_answer():
     run = run_of([], Assist(0, act("hint")))
     assert "was given your next hint" in html_report(having(everything(), runs=[run] * 2))

@@ -118,7 +118,7 @@ def _attempts(
         for e in sorted(exhibits, key=lambda exhibit: exhibit.step):
             if (e.run, e.player) != (run, player):
                 continue
-            remarks = [words("reason", text=clipped(e.reason))] if e.reason else []
+            remarks = [words("reason", text=words.reason(e.reason))] if e.reason else []
             if e.relied_on:  # a text is quoted once for each player
                 key = "reading_again" if e.reading in read or not e.reading else "reading"
                 source = words.action(e.relied_on)

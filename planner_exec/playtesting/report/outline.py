@@ -9,7 +9,7 @@ from planner_exec.playtesting.report.cost import cost, players
 from planner_exec.playtesting.report.critique import critique
 from planner_exec.playtesting.report.puzzles import difficulty_chart, puzzle_table
 from planner_exec.playtesting.report.standing import alerts, lead, nothing_played
-from planner_exec.playtesting.report.words import NOTHING, Words, clipped
+from planner_exec.playtesting.report.words import NOTHING, Words
 from planner_exec.playtesting.results import Analysis, Results
 
 _REASONS_QUOTED = 3
@@ -75,7 +75,7 @@ def _reading(analysis: Analysis, words: Words) -> Iterator[Block]:
 
 def _quoted(reasons: Sequence[str], words: Words) -> str:
     unique = list(dict.fromkeys(filter(None, reasons)))
-    quotes = [words("quote", text=clipped(reason)) for reason in unique[:_REASONS_QUOTED]]
+    quotes = [words("quote", text=words.reason(reason)) for reason in unique[:_REASONS_QUOTED]]
     if len(unique) > _REASONS_QUOTED:
         quotes.append(words("and_more", count=len(unique) - _REASONS_QUOTED))
     return " ".join(quotes) or NOTHING

@@ -99,7 +99,7 @@ def _moment(step: Step, facts: Sequence[Fact], words: Words) -> Moment:
         for change in _CHANGES
         if (names := getattr(step.outcome, change))
     ]
-    remarks = [words("reason", text=clipped(step.reason))] if step.reason else []
+    remarks = [words("reason", text=words.reason(step.reason))] if step.reason else []
     if step.clue is not None:
         remarks.append(words("clue", step=step.clue) if step.clue else words("clue_premise"))
     if step.specialist and step.specialist not in NOT_PLAYED:

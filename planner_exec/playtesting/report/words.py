@@ -48,6 +48,10 @@ class Words:
     def actions(self, actions: Iterable[Action]) -> str:
         return self.listed(self("quote", text=self.action(action)) for action in actions)
 
+    def reason(self, text: str) -> str:
+        """Players of any language mark a guess with the English word."""
+        return self("guess") if text.strip().lower() == "guess" else clipped(text)
+
     def of(self, count: int, total: int) -> str:
         return self("of", count=count, total=total) if total else NOTHING
 

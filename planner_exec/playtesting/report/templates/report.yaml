@@ -173,6 +173,7 @@ en:
   steps assist: "Done for the player, who was stuck ({count})"
   assist: "Help: the player was stuck, and was told “{action}”"
   tier: "Help: the player was stuck, and was given your next hint"
+  guess: just a guess
   reason: "Reason: {text}"
   clue: "Relies on step {step}"
   clue_premise: Relies on the opening text
@@ -419,6 +420,7 @@ ja:
   steps assist: "行き詰まったため、代わりに行った操作（{count}手）"
   assist: "手助け：行き詰まったため「{action}」と教えた"
   tier: 手助け：行き詰まったため、用意された次のヒントを見せた
+  guess: 当て推量
   reason: "理由：{text}"
   clue: "根拠：{step}手目の文章"
   clue_premise: 根拠：冒頭の文章
