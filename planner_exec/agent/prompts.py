@@ -28,7 +28,8 @@ _NOTES = (
     "spent clues, and `note s3: few words` to shorten a clue for later."
 )
 _REASONS = (
-    "End each attempt with `// s3 brief reason`, citing the text it relies on, or with `// guess`."
+    "End each attempt with `// s3 brief reason`, citing the text it relies on (s0 for the "
+    "opening), or with `// guess`."
 )
 _SPECIALISTS_REASONS = "Beside your calls, write `// s3 brief reason` or `// guess`."
 _JSON_NOTES = (

@@ -85,7 +85,7 @@ def test_a_player_that_nobody_can_help_stops_where_it_is_stuck():
 
 
 def test_a_misleading_choice_is_traced_back_from_the_ending_and_a_fix_is_fixed():
-    before = tested(story("Red is the cure."), trusting)
+    before = tested(story("Red is the cure."), trusting, workers=2)
     top = before.findings[0]
     assert (top.kind, top.severity) == ("misleading-hint", "high")
     assert top.action == act("choose", "Drink the red one")

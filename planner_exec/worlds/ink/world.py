@@ -46,6 +46,9 @@ class InkStory(Outlined):
         self._moment: Moment | None = None
         self._saved: Saved | None = None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return InkStory, (self._compiled,)  # each worker's copy needs a runtime of its own
+
     def reset(self, seed: int = 0) -> None:
         state = json.loads(self._runtime.first_state)
         # The runtime adds to its seed, so near seeds would share most of their draws.
