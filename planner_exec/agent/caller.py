@@ -28,7 +28,9 @@ class Caller:
         """`models` has `main`, and any of `memory` and `strong`."""
         self.models, self.meter = models, meter
         self.most_idle_turns = most_idle_turns
-        self.progress = Progress(is_repeatable=session.world.deterministic)
+        self.progress = Progress(
+            is_repeatable=session.world.deterministic or session.view.is_a_game
+        )
         self.pictures = Pictures(session.trace)
         self._session = session
         self._refusals = self._silences = 0

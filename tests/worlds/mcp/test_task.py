@@ -107,7 +107,7 @@ def test_a_server_that_never_greets_is_stopped(monkeypatch):
         ("./absent -- Shop.", "`./absent` could not start: No such file"),
         ("server 'open -- Shop.", "no closing quotation"),
         (" -- Shop.", "command is empty"),
-        ("server", "needs a task"),
+        (shlex.join(SHOP), "needs a task"),
     ],
     ids=["exits", "absent", "unbalanced", "empty", "no task"],
 )
