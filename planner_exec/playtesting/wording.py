@@ -27,6 +27,7 @@ _FORMS = {
     ("command", 1): ("{0}", "{0}"),
     ("move", 1): ("go to {0}", "{0}へ行く"),
     ("click", 1): ("click {0}", "{0}をクリックする"),
+    ("use", 2): ("use {0} on {1}", "{0}を{1}に使う"),
     ("apply", 2): ("use {0} on {1}", "{0}を{1}に使う"),
     ("input", 2): ("enter {0} at {1}", "{1}に{0}と入力する"),
     ("craft", 2): ("combine {0} with {1}", "{0}と{1}を組み合わせる"),
@@ -35,14 +36,12 @@ _FORMS = {
 
 
 def in_words(action: Action, language: str) -> str:
-    """Without quotation marks. Any other tool is a gimmick's, whose name comes first."""
+    """Without quotation marks."""
     names, is_japanese = [*map(str, action.args)], language == "ja"
     if forms := _FORMS.get((action.tool, len(names))):
         return forms[is_japanese].format(*names)
-    thing, *rest = names or [action.tool]
-    if is_japanese:
-        return f"{thing}で{'、'.join(rest)}を試す" if rest else f"{thing}を操作する"
-    return " ".join([action.tool.replace("_", " "), *rest, "at", thing]) if names else thing
+    verb = action.tool.replace("_", " ")
+    return f"{verb}: {('、' if is_japanese else ', ').join(names)}" if names else verb
 
 
 def quoted(action: Action, language: str) -> str:

@@ -40,6 +40,8 @@ class Shed(Environment):
         if (verb, noun) == ("unlock", "door") and self.held:
             self.place = "shed"
             return Outcome(True, "You are in.", done=True, won=True)
+        if noun == "wall":
+            return Outcome(True, "It falls on you.", done=True)
         return Outcome(True, "Nothing happens.")
 
 
@@ -82,6 +84,13 @@ def test_a_player_that_nobody_can_help_stops_where_it_is_stuck():
     result = tested(Shed(), 'command("kick door")\ncommand("push door")')
     assert result.complete
     assert "get further than yard" in result.findings[0].message
+    won = tested(Shed(), 'command("take key")\ncommand("unlock door")', baseline=result, whole=True)
+    assert [f.status for f in won.findings if f.kind == "weak-hint"] == ["fixed"]
+
+
+def test_a_death_is_no_stall():
+    result = tested(Shed(), 'command("push wall") // guess')
+    assert [(f.kind, f.severity) for f in result.findings] == [("fatal-step", "medium")]
 
 
 def test_a_misleading_choice_is_traced_back_from_the_ending_and_a_fix_is_fixed():

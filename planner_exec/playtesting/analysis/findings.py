@@ -84,13 +84,11 @@ class _Play:
         for mistake in analysis.shared_mistakes:
             if mistake.relied_on:
                 misled[mistake.is_an_answer or mistake.relied_on, mistake.aimed_at].append(mistake)
-            elif mistake.is_an_answer or mistake.is_fatal:
-                yield (
-                    0,
-                    self._shared(
-                        "wrong-answer" if mistake.is_an_answer else "fatal-step", "low", mistake
-                    ),
-                )
+            elif mistake.is_fatal:
+                is_common = _most(len(mistake.runs), len(self._readers))
+                yield 0, self._shared("fatal-step", "medium" if is_common else "low", mistake)
+            elif mistake.is_an_answer:
+                yield 0, self._shared("wrong-answer", "low", mistake)
             elif not mistake.answered:
                 unanswered.append(mistake)
         yield from map(self._misled_alike, misled.values())

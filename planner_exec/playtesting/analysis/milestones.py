@@ -81,7 +81,13 @@ class Milestones(Puzzles):
         for move in (move for of_run in moves for move in of_run):
             if move.before.choices and move.decision in watched and not move.is_fatal:
                 self.ways.setdefault(move.decision, move)
-        return [WorldPlay(*each, self) for each in zip(runs, moves, ends, strict=True)]
+        plays = [WorldPlay(*each, self) for each in zip(runs, moves, ends, strict=True)]
+        stops = {
+            p for play in plays for p, struggle in play.struggles.items() if struggle.ended_here
+        }
+        is_kept = {*self.ways, *stops, *self.expected}.__contains__
+        self.actions = [*filter(is_kept, self.actions)]
+        return [*plays]
 
     def takes_a_reason(self, puzzle: Action) -> bool:
         return puzzle.tool == DECIDE or len(self.step_for(puzzle).args) > 1
@@ -143,9 +149,9 @@ class Milestones(Puzzles):
 
 
 def _end_of(run: Run, moves: Sequence[Move]) -> Action | None:
-    """Where the player lost the game, or spent most of its last, fruitless steps."""
+    """The choice at which the player lost, or where it spent most of its last, fruitless steps."""
     if fatal := next((move for move in moves if move.is_fatal), None):
-        return fatal.decision
+        return fatal.decision if fatal.before.choices else None
     last = max((n for n, move in enumerate(moves) if move.milestone), default=-1)
     places = Counter(move.decision for move in moves[last + 1 :])
     return places.most_common(1)[0][0] if places and run.stop_reason == "no_progress" else None
@@ -168,10 +174,20 @@ class WorldPlay(Playthrough):
         self._is_lost = False
         self._follow()
         if end and not self._is_lost:
-            self.struggles[end] = Struggle(0, {a.action: a for a in self._since}, ended_here=True)
-        for puzzle in game.actions if run.won else ():
-            if puzzle.tool == GET_PAST:
-                self.struggles[puzzle] = Struggle(self.last.number, solved_by=self.last)
+            self._give_up(end)
+        for move in moves if run.won else ():
+            if move.decision.tool == GET_PAST and move.decision in game.actions:
+                number = move.step.number  # its last step there is the one that got it further
+                self.struggles[move.decision] = Struggle(
+                    number - 1, solved_by=self.attempts[number]
+                )
+
+    def _give_up(self, place: Action) -> None:
+        """At the milestone that it was trying for, if another run shows which that is."""
+        if aims := Counter(aim for attempt in self._since for aim in attempt.aims).most_common(1):
+            self.struggles[aims[0][0]].ended_here = True
+        else:
+            self.struggles[place] = Struggle(0, {a.action: a for a in self._since}, ended_here=True)
 
     def _assist(self, action: Action) -> None:
         self._offered.setdefault(self._game.canonical(action, self.run.start.view), self.last)
@@ -184,8 +200,10 @@ class WorldPlay(Playthrough):
             return attempt
         is_rebuffed = not outcome.ok or outcome.text in self._game.stock_replies
         if move.is_fatal:
-            self._is_lost = self._struggle(move.decision, step).ended_here = True
-            self._mistake(replace(attempt, aims=[move.decision], is_fatal=True))
+            self._is_lost, aims = True, [move.decision] if move.before.choices else []
+            for decision in aims:
+                self._struggle(decision, step).ended_here = True
+            self._mistake(replace(attempt, aims=aims, is_fatal=True))
         elif move.before.choices and move.decision in self._game.actions:
             self._struggle(move.decision, step).solved_by = attempt
         if move.milestone in self._unreached and move.milestone:
