@@ -31,7 +31,9 @@ def findings(results: Results, words: Words, runs_key: str = "runs") -> Iterator
         groups[group].append(_card(position, rank, results, words, runs_key))
 
     current = groups["open"]
-    yield from current[:TOP] or [Remark(without_findings(results, words))]
+    yield from current[:TOP]
+    if not current:
+        yield Remark(without_findings(results, words))
     groups["other"] = current[TOP:]
     for group in ("other", "fixed", "unknown", "accepted"):
         if groups[group]:

@@ -24,7 +24,9 @@ def critique(results: Results, words: Words) -> Iterator[Block]:
         return
     yield Remark(words("about_critic", model=words.model(review.model)), warns=True)
     yield Heading(words("edits"))
-    yield from [_proposal(edit, results, words) for edit in review.edits] or [Remark(words("none"))]
+    yield from (_proposal(edit, results, words) for edit in review.edits)
+    if not review.edits:
+        yield Remark(words("none"))
     if review.diff:
         yield from (Remark(words("about_diff")), Diff(words("diff"), review.diff))
     rows = [

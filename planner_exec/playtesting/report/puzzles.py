@@ -46,7 +46,7 @@ def difficulty_chart(results: Results, words: Words) -> Iterator[Block]:
         return
     grades = {puzzle.action: _grade(puzzle, rank, words) for puzzle, rank in _ranked(results)}
     graph = dependency_graph(stage)
-    names = {move: words.action(action) for move, action in graph.nodes(data="action")}
+    names = {move: words.action(_as_done(graph.nodes[move]["action"])) for move in graph}
     moves = []
     for move in nx.dfs_postorder_nodes(graph.reverse(copy=False)):
         facts = graph.nodes[move]
@@ -59,6 +59,11 @@ def difficulty_chart(results: Results, words: Words) -> Iterator[Block]:
     legend = [Cell(words.term(band), colour=colour) for band, colour in used.items()]
     if moves:
         yield Chart(chart.svg(graph, fills), chart.mermaid(graph, fills), legend, moves)
+
+
+def _as_done(action: Action) -> Action:
+    """The chart's `end` is no tool, but an ending that comes by itself."""
+    return Action("reach", action.args) if action.tool == "end" else action
 
 
 def _ranked(results: Results) -> list[tuple[PuzzleRecord, int | None]]:

@@ -25,7 +25,7 @@ def summary_markdown(results: Results) -> str:
     rest = Counter[str]()
     for finding in results.findings:
         is_accepted = finding.accepted and not finding.is_earlier
-        group = "accepted" if is_accepted else finding.status or "open"
+        group: str = "accepted" if is_accepted else finding.status or "open"
         if group in groups:
             groups[group].append(finding)
         else:
