@@ -113,3 +113,16 @@ def test_the_command_playtests_a_story_and_check_comes_first(cli):
     top = result.json["findings"][0]
     assert (top["kind"], top["evidence"][-1]) == ("loose-end", "Path: Leave")
     assert result.json["runs"][0]["actions"] == 1
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        ("choose(1)\n// s0 a label", ("a label", 0)),
+        ("choose(1)  # s0 a label", ("a label", 0)),
+        ("// s0 first\nchoose(1)\n// s0 second\nchoose(1)", ("", None)),
+    ],
+)
+def test_a_reason_is_read_wherever_it_surely_belongs_to_a_step(reply, said):
+    step = tested(story(""), reply, personas=["hasty"]).runs[0].steps[0]
+    assert (step.reason, step.clue) == said

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -60,6 +61,7 @@ class StepParser:
         self._strict = strict
         self._labels = calls.labels
         self._last_label = 0
+        self._explains_ahead = False
         self._is_rewoo = False
 
     def read_calls(self, calls: Sequence[ast.Call], code: str) -> Plan:
@@ -80,6 +82,8 @@ class StepParser:
             try:
                 options = self._calls.read_literals(call.func.id, [*map(given, call.args)], named)
                 self._add_line(None, source(call), [options])
+                rest = lines[(call.end_lineno or 1) - 1][call.end_col_offset :]
+                self._explain_last(rest.decode(errors="surrogatepass"))
             except Unreadable as reason:
                 self._note_unreadable(None, source(call), reason)
         return self.plan
@@ -150,13 +154,20 @@ class StepParser:
             elif options := self._calls.read_bare(body):
                 self._add_line(label, body, [options])
             elif self._is_comment(whole):
-                return  # the model itself marked it as commentary
+                self._explains_ahead |= not self.plan.steps
+                self._explain_last(whole if whole.startswith("//") else "")
             elif label is not None or self._calls.mentions_tool(body):
                 raise Unreadable("write it as tool(arguments)")
             else:
                 self.plan.remarks.append(excerpt(line))
         except Unreadable as reason:
             self._note_unreadable(label, line, reason)
+
+    def _explain_last(self, comment: str) -> None:
+        """A reason may stand under its step, unless the reply's comments stand over theirs."""
+        steps, (reason, clue) = self.plan.steps, reason_in(f") {comment}")
+        if steps and not (steps[-1].reason or steps[-1].clue or self._explains_ahead):
+            steps[-1] = replace(steps[-1], reason=reason, clue=clue)
 
     def _read_rewrite(self, body: str) -> bool:
         if note := _NOTE.match(plain(body)):
