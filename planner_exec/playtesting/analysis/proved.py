@@ -6,11 +6,14 @@ from dataclasses import replace
 from itertools import pairwise
 
 from planner_exec.core.environment import Action
+from planner_exec.core.text import one_line, printable
 from planner_exec.playtesting.analysis.finding_texts import Writer
 from planner_exec.playtesting.analysis.puzzles import Puzzles
 from planner_exec.playtesting.analysis.stage_puzzles import StagePuzzles
 from planner_exec.playtesting.results import Finding, Severity
-from planner_exec.playtesting.wording import path_in_words
+from planner_exec.playtesting.wording import path_in_words, quoted
+from planner_exec.worlds.checking.verdict import Problem
+from planner_exec.worlds.messages import Message
 
 _LINE_NUMBER = re.compile(r"(?:,? line |:)\d+")  # it moves with any edit above it
 
@@ -31,17 +34,23 @@ def proved(puzzles: Puzzles, write: Writer) -> Iterator[Finding]:
     for problem in verdict.problems:
         if problem.kind == "shortcut" and isinstance(puzzles, StagePuzzles):
             way = problem.path or verdict.solution
-            evidence = [path(way, 0), problem.message]
+            evidence = [path(way, 0), _said(problem, puzzles.language)]
             yield write.finding("shortcut", "high", _leak(puzzles, way), evidence, n=len(way))
         elif problem.kind != "softlock":
             severity: Severity = "high" if problem.severity == "error" else "low"
             evidence = [
-                problem.message,
+                _said(problem, puzzles.language),
                 *([path(problem.path, problem.seed)] if problem.path else []),
             ]
             text = problem.kind if problem.kind in write.texts.findings else "problem"
             finding = write.finding(problem.kind, severity, None, evidence, text)
             yield replace(finding, about=_LINE_NUMBER.sub("", problem.message))
+
+
+def _said(problem: Problem, language: str) -> str:
+    if not isinstance(message := problem.message, Message):
+        return message
+    return printable(one_line(message.worded(language, lambda action: quoted(action, language))))
 
 
 def _leak(puzzles: StagePuzzles, way: list[Action]) -> Action | None:

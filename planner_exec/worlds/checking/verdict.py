@@ -22,6 +22,10 @@ def _as_lists(path: Iterable[Action]) -> list[list[Any]]:
     return [action.as_list() for action in path]
 
 
+def _length(path: list[Action]) -> str:
+    return f"{len(path)} action{'s' * (len(path) != 1)}"
+
+
 def _given(**fields: object) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value}
 
@@ -47,7 +51,7 @@ class Problem(_Traced):
     """From the start, where play can reach it."""
 
     def summary(self) -> dict[str, Any]:
-        fields = {"kind": self.kind, "severity": self.severity, "message": self.message}
+        fields = {"kind": self.kind, "severity": self.severity, "message": str(self.message)}
         return fields | _given(path=_as_lists(self.path)) | self._traces()
 
 
@@ -65,7 +69,7 @@ class EndingVerdict(_Traced):
         return fields | {"path": _as_lists(self.path)} | self._traces()
 
     def __str__(self) -> str:
-        ways = {True: f"in {len(self.path)} actions", False: "unreachable", None: "not found"}
+        ways = {True: f"in {_length(self.path)}", False: "unreachable", None: "not found"}
         return f"Ending {self.name!r} ({self.kind}): {ways[self.reachable]}"
 
 
@@ -130,7 +134,7 @@ class Verdict:
     def _headline(self) -> str:
         if not self.solvable:
             return "not known to be solvable." if self.solvable is None else "cannot be won."
-        length = f"{len(self.solution)} action{'s' * (len(self.solution) != 1)}"
+        length = _length(self.solution)
         bound = "or fewer" if self.shortest is None else "at best"
         if self.softlocks:
             return f"solvable in {length} {bound}, but a player can ruin it."

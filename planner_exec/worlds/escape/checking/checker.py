@@ -6,7 +6,6 @@ from os import PathLike
 from typing import NamedTuple
 
 from planner_exec.core.errors import InputError
-from planner_exec.core.notation import written
 from planner_exec.worlds.escape.checking.definitions import (
     dangling,
     defined_names,
@@ -31,10 +30,10 @@ from planner_exec.worlds.escape.checking.verdict import (
     Problem,
     Softlock,
     Verdict,
-    some,
 )
 from planner_exec.worlds.escape.loading import load_stage
 from planner_exec.worlds.escape.stage import GOAL, Stage
+from planner_exec.worlds.messages import say, some
 
 MAX_STATES = 20_000
 
@@ -75,26 +74,25 @@ def _check_format_1(stage: Stage, max_states: int) -> Verdict:
         [move.action for move in solution],
         len(solution) if solvable and proved else None,
     )
-    unsettled = [] if proved else ["the shortest solution" if solvable else "whether it can be won"]
+    unsettled = [] if proved else [say("whether shortest" if solvable else "whether winnable")]
     problems = [Problem("gimmick", "error", message) for message in unworkable.values()]
     fatal_paths: list[list[Move]] = []
     if solvable:
         try:
             fatal_paths = SoftlockSearch(reducer, solver, max_states).run()
         except CutShort:
-            unsettled.append("whether a player can ruin it")
+            unsettled.append(say("whether ruinable"))
         problems += (_softlock(reducer, path) for path in fatal_paths)
         found = shortcuts(puzzle, solution, noted_route(stage.notes))
         problems += (replace(problem, path=way) for problem in found)
     elif proved:
-        message = f"The stage cannot be won: {why_unsolvable(puzzle)}"
-        problems.append(Problem("unsolvable", "error", message))
+        problems.append(Problem("unsolvable", "error", why_unsolvable(puzzle)))
     problems += dangling(puzzle)
     problems += duplicates(stage, puzzle.rules, known := defined_names(puzzle))
     problems += unreachable(puzzle, unreachable_moves(reducer, solution, Allowance(max_states)))
     problems += stale_notes(stage.notes, puzzle.rules, known)
     if unsettled:
-        message = f"The search stopped at {max_states:,} states. Not settled: {some(unsettled)}."
+        message = say("cut short", stop=say("at states", n=max_states), questions=some(unsettled))
         problems.append(Problem("cut-short", "warning", message))
     return Verdict(
         stage=stage,
@@ -121,6 +119,6 @@ def _softlock(reducer: Reducer, path: list[Move]) -> Problem:
     before = puzzle.positions(path)[-2]
     useful = reducer.future(before, puzzle.winning, with_harm=False).moves & ~fatal.bit
     lost = [described(puzzle.facts[f]) for f in members(fatal.takes) if puzzle.needers[f] & useful]
-    cause = f": it takes away {some(lost)}" if lost else ""
-    message = f"{written(fatal.action)} can leave the stage unwinnable{cause}."
+    cause = say("cause", cause=say("takes away", what=some(lost))) if lost else ""
+    message = say("softlock", action=fatal.action, cause=cause)
     return Problem("softlock", "error", message, [move.action for move in path])

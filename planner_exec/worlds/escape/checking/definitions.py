@@ -1,29 +1,23 @@
 """Faults that show without playing: things defined twice, and names that refer to nothing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from planner_exec.core.environment import Action
 from planner_exec.core.errors import nearest
-from planner_exec.core.notation import written
 from planner_exec.core.text import name_key
 from planner_exec.worlds.escape.checking.moves import Fact, members
 from planner_exec.worlds.escape.checking.puzzle import Puzzle
-from planner_exec.worlds.escape.checking.verdict import Problem, some
+from planner_exec.worlds.escape.checking.verdict import Problem
 from planner_exec.worlds.escape.rules import Rules, live_reactions
 from planner_exec.worlds.escape.stage import Stage
-
-LACK = {
-    "item": "which nothing gives",
-    "object": "which is not defined",
-    "area": "which is not defined",
-    "event": "which is no reaction's or combination's id",
-    "clue": "which is neither an object nor an id",
-}
+from planner_exec.worlds.messages import Message, joined, named, say, some
 
 
-def suggestion(name: str, known: Collection[str]) -> str:
+def suggestion(name: str, known: Collection[str], phrase: str = "guess") -> Message:
+    """The end of a sentence about a name that refers to nothing."""
     guess = nearest(name, known)
-    return f"; did you mean {guess!r}?" if guess else "."
+    return say(phrase, name=guess) if guess else say("no guess")
 
 
 def defined_names(puzzle: Puzzle) -> dict[str, list[str]]:
@@ -43,35 +37,33 @@ def defined_names(puzzle: Puzzle) -> dict[str, list[str]]:
 
 def duplicates(stage: Stage, rules: Rules, known: Mapping[str, list[str]]) -> Iterator[Problem]:
     defined = {
-        "object": [repr(thing.name) for thing in stage.object_definitions],
-        "area": [repr(area.name) for area in stage.areas],
-        "combination of": [
-            " and ".join(map(repr, sorted((recipe.item1, recipe.item2))))
+        "object": [named(thing.name) for thing in stage.object_definitions],
+        "area": [named(area.name) for area in stage.areas],
+        "combination": [
+            joined(map(named, sorted((recipe.item1, recipe.item2))), "and")
             for recipe in stage.item_combinations
         ],
     }
     for kind, names in defined.items():
         for name, times in Counter(names).items():
             if times > 1:
-                message = f"The {kind} {name} is defined {times} times; only the first counts."
+                message = say("defined again", kind=say(kind), name=name, n=times)
                 yield Problem("duplicate", "error", message)
     for thing in rules.script.things.values():
         live = dict(live_reactions(thing))
         for position, reaction in enumerate(thing.reactions):
             if position not in live:
                 item = reaction.required_item
-                message = (
-                    f"Reaction {position + 1} of {thing.name!r} never fires: it duplicates "
-                    f"an earlier reaction to {repr(item) if item else 'examine'}."
-                )
+                trigger = named(item) if item else say("examine")
+                message = say("never fires", n=position + 1, name=thing.name, trigger=trigger)
                 yield Problem("duplicate", "error", message)
     for kind in ("object", "item"):
         spellings = defaultdict(list)
         for name in known[kind]:
-            spellings[name_key(name)].append(repr(name))
+            spellings[name_key(name)].append(named(name))
         for alike in spellings.values():
             if len(alike) > 1:
-                message = f"The {kind}s {some(alike)} differ only in case, width or spacing."
+                message = say("alike", kind=say(kind), names=some(alike))
                 yield Problem("duplicate", "warning", message)
 
 
@@ -81,15 +73,30 @@ def dangling(puzzle: Puzzle) -> Iterator[Problem]:
     for number, fact in enumerate(puzzle.facts):
         if fact not in existing:
             users = puzzle.needers[number] | puzzle.givers[number] | puzzle.takers[number]
-            actions = some(written(puzzle.moves[index].action) for index in members(users))
-            message = f"{actions} names {described(fact)}, {LACK[fact.kind]}"
-            yield Problem("dangling", "error", message + suggestion(fact.name, known[fact.kind]))
+            actions = some(puzzle.moves[index].action for index in members(users))
+            yield dangling_name(actions, fact, known)
     declared = puzzle.rules.areas
     for thing in puzzle.rules.objects.values():
         if thing.area and thing.area not in declared:
-            message = f"{thing.name!r} is in the area {thing.area!r}, which is not under areas"
-            yield Problem("dangling", "error", message + suggestion(thing.area, declared))
+            guess = suggestion(thing.area, declared)
+            message = say("undeclared area", name=thing.name, area=thing.area, guess=guess)
+            yield Problem("dangling", "error", message)
 
 
-def described(fact: Fact) -> str:
-    return f"the {'gimmick of' if fact.kind == 'gimmick' else fact.kind} {fact.name!r}"
+def dangling_name(by: Message | Action, fact: Fact, known: Mapping[str, list[str]]) -> Problem:
+    lack, guess = say(f"no {fact.kind}"), suggestion(fact.name, known[fact.kind])
+    message = say("dangling", by=by, what=described(fact), lack=lack, guess=guess)
+    return Problem("dangling", "error", message)
+
+
+def listings(kind: str, lists: Mapping[str, Sequence[Message | Action]]) -> Iterator[Problem]:
+    """A warning for each list that is not empty, under the phrase that is its key."""
+    for what, names in lists.items():
+        if names:
+            yield Problem(kind, "warning", say("listing", what=say(what), names=some(names, 50)))
+
+
+def described(fact: Fact) -> Message:
+    if fact.kind == "gimmick":
+        return say("gimmick of", name=fact.name)
+    return say("the", kind=say(fact.kind), name=fact.name)

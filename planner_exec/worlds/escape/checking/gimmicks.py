@@ -7,10 +7,12 @@ from typing import NamedTuple, TypeVar
 from planner_exec.core.environment import Action
 from planner_exec.core.errors import InputError
 from planner_exec.core.guard import PluginFault
-from planner_exec.core.notation import written
+from planner_exec.worlds.escape.checking.definitions import suggestion
 from planner_exec.worlds.escape.machine import Machine, configure
 from planner_exec.worlds.escape.rules import Rules
 from planner_exec.worlds.escape.stage import Stage
+from planner_exec.worlds.messages import Message, say
+from planner_exec.worlds.plugins import installed_kinds
 
 SEEDS = range(3)
 
@@ -33,20 +35,21 @@ class StrictMachine(Machine):
             actions = list(self.solution())
         except Flaw as flaw:
             if isinstance(flaw.__cause__, ValueError):
-                raise Flaw(f"this configuration is impossible: {flaw.__cause__}") from flaw
+                raise Flaw(say("impossible", text=str(flaw.__cause__))) from flaw
             raise
         if not all(isinstance(action, Action) for action in actions):
-            raise Flaw("its solution holds something that is not an Action")
-        failure, cause = f"its solution does not win with seed {self.seed}", ""
+            raise Flaw(say("not actions"))
+        cause = ""
         for number, action in enumerate(actions, 1):
             outcome = self.step(action)
             if outcome.won:
                 return actions[:number]
             if outcome.done or not outcome.ok:
-                cause = cause or f": step {number}, {written(action)}, gives {outcome.text!r}"
+                step = say("step gives", n=number, action=action, text=outcome.text)
+                cause = cause or say("cause", cause=step)
             if outcome.done:
                 break
-        raise Flaw(failure + cause)
+        raise Flaw(say("does not win", seed=self.seed, cause=cause))
 
     def close(self) -> None:
         with suppress(Flaw):
@@ -56,13 +59,14 @@ class StrictMachine(Machine):
         try:
             return super()._call(call, expected)
         except PluginFault as fault:
-            raise Flaw(str(fault)) from fault.__cause__
+            its_own = str(fault).split(" raised ", 1)[-1]
+            raise Flaw(say("plugin fault", text=its_own, printed=str(fault))) from fault.__cause__
 
 
 class Trials(NamedTuple):
     """Gimmicks go by the names of their objects."""
 
-    unworkable: dict[str, str]
+    unworkable: dict[str, Message]
     """Each with a message that says why."""
     ruinable: set[str]
 
@@ -81,12 +85,24 @@ def try_gimmicks(stage: Stage) -> Trials:
                 if machine.can_be_ruined():
                     trials.ruinable.add(name)
         except InputError as error:
-            trials.unworkable[name] = _sentence(str(error))
+            trials.unworkable[name] = _unusable(stage, name, thing.gimmick.type, str(error))
         except Flaw as flaw:
-            where = f"the gimmick of {name!r} ({thing.gimmick.type})"
-            trials.unworkable[name] = _sentence(f"{where} cannot be solved: {flaw}")
+            kind, why = thing.gimmick.type, flaw.args[0]
+            trials.unworkable[name] = say(
+                "flawed gimmick", name=name, kind=kind, flaw=why, stop=_stop(why)
+            )
     return trials
 
 
-def _sentence(text: str) -> str:
-    return text[0].upper() + text[1:] + ("" if text.endswith((".", "?")) else ".")
+def _unusable(stage: Stage, name: str, kind: str, error: str) -> Message:
+    printed = error[0].upper() + error[1:] + _stop(error)
+    kinds = [*installed_kinds(), *(plugin.kind for plugin in stage.plugins)]
+    if kind not in kinds:
+        guess = suggestion(kind, kinds)
+        return say("unknown gimmick", name=name, kind=kind, guess=guess, printed=printed)
+    cause = error.removeprefix(f"the gimmick of {name!r}").removeprefix(f" ({kind})").lstrip(",: ")
+    return say("unusable gimmick", name=name, kind=kind, text=cause, printed=printed)
+
+
+def _stop(text: str) -> str:
+    return "" if text.endswith((".", "?")) else "."

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from planner_exec.core.environment import Action
-from planner_exec.core.notation import written
 from planner_exec.core.text import find_name, name_key
 from planner_exec.worlds.escape.checking.definitions import suggestion
 from planner_exec.worlds.escape.checking.verdict import Problem
 from planner_exec.worlds.escape.rules import SOLVE, Rules
 from planner_exec.worlds.escape.script import COMBINE, GO
 from planner_exec.worlds.escape.stage import Notes
+from planner_exec.worlds.messages import joined, named, say
 
 _KINDS = {"inventory": "item", "visible": "object", "either": "thing", None: ""}
 
@@ -27,15 +27,17 @@ def _faults(notes: Notes, rules: Rules, known: dict[str, list[str]]) -> Iterator
     things = [*known["object"], *known["item"]]
     for name in notes.red_herrings:
         if not find_name(name, things):
-            yield f"The red herring {name!r} is no object or item{suggestion(name, things)}"
+            yield say("stale herring", name=name, guess=suggestion(name, things))
     if notes.route and (fault := _route_fault(noted_route(notes), rules)):
-        yield f"The route in the notes does not win: {fault}"
+        yield say("stale route", fault=fault)
     for number, hint in enumerate(notes.hints, 1):
         step, source = _action(hint.step), _action(hint.source)
         if fault := next(_naming_faults([step, source], rules, known, spellings), None):
-            yield f"Hint {number} in the notes {fault}"
+            yield say("stale hint", n=number, fault=fault)
         elif not any(name_key(hint.quote) in name_key(r) for r in _replies(source, rules)):
-            yield f"Hint {number} in the notes quotes {hint.quote!r}, not in {written(source)}."
+            yield say(
+                "stale hint", n=number, fault=say("misquotes", text=hint.quote, action=source)
+            )
 
 
 def _action(noted: tuple[str, ...]) -> Action:
@@ -47,8 +49,8 @@ def _route_fault(route: list[Action], rules: Rules) -> str | None:
     for number, action in enumerate(route, 1):
         state, outcome = rules.apply(state, action)
         if not (outcome.ok or outcome.won):
-            return f"step {number}, {written(action)}, fails. {outcome.text}"
-    return None if state.won else "it ends before the goal."
+            return say("step fails", n=number, action=action, text=outcome.text)
+    return None if state.won else say("ends early")
 
 
 def _naming_faults(
@@ -58,12 +60,13 @@ def _naming_faults(
     kinds |= {SOLVE: ["gimmick"]} | ({GO: ["room"]} if GO in kinds else {})
     for action in actions:
         if len(kinds.get(action.tool, ())) != len(action.args):
-            yield f"has {written(action)}, which is not an action of the game."
+            words = joined(map(named, action.as_list()), "space")
+            yield say("no such action", words=words, action=action)
             continue
         for kind, name in zip(kinds[action.tool], action.args, strict=True):
             if kind and name_key(name) not in spellings[kind]:
-                advice = suggestion(name, known[kind])
-                yield f"names the {kind} {name!r}, which does not exist{advice}"
+                what = say("the", kind=say(kind), name=name)
+                yield say("no such name", what=what, guess=suggestion(name, known[kind]))
 
 
 def _replies(action: Action, rules: Rules) -> list[str]:

@@ -1,19 +1,25 @@
 """What no player can reach, and why a stage cannot be won."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import networkx as nx
 
-from planner_exec.core.notation import written
-from planner_exec.worlds.escape.checking.definitions import defined_names, described, suggestion
+from planner_exec.core.environment import Action
+from planner_exec.worlds.escape.checking.definitions import (
+    defined_names,
+    described,
+    listings,
+    suggestion,
+)
 from planner_exec.worlds.escape.checking.moves import Fact, Move, members, union
 from planner_exec.worlds.escape.checking.puzzle import Puzzle
 from planner_exec.worlds.escape.checking.reduction import Reducer
 from planner_exec.worlds.escape.checking.search import Allowance, CutShort, Solver
-from planner_exec.worlds.escape.checking.verdict import Problem, some
+from planner_exec.worlds.escape.checking.verdict import Problem
 from planner_exec.worlds.escape.rules import SOLVE
 from planner_exec.worlds.escape.stage import GOAL
+from planner_exec.worlds.messages import Message, joined, named, say, some
 
 
 def unreachable_moves(reducer: Reducer, solution: list[Move], allowance: Allowance) -> int:
@@ -58,33 +64,35 @@ def unreachable(puzzle: Puzzle, moves: int) -> Iterator[Problem]:
     reached = puzzle.start.facts | union(move.gives for move in reachable)
     facts = {puzzle.facts[fact] for fact in members(reached)}
     unseen = [
-        repr(thing.name)
+        named(thing.name)
         for thing in puzzle.rules.objects.values()
         if ("object", thing.name) not in facts or (thing.area and ("area", thing.area) not in facts)
     ]
     items = defined_names(puzzle)["item"]
     actions = [move.action for move in puzzle.each(moves) if not move.implied]
-    for what, names in {
-        "Objects that never come into view": unseen,
-        "Items that can never be obtained": [repr(i) for i in items if ("item", i) not in facts],
-        "Reactions and combinations that can never happen": [
-            written(action) for action in actions if action.tool != SOLVE
-        ],
-        "Gimmicks that can never be solved": [repr(a.args[0]) for a in actions if a.tool == SOLVE],
-    }.items():
-        if names:
-            yield Problem("unreachable", "warning", f"{what}: {some(names, limit=50)}.")
+    lists: dict[str, Sequence[Message | Action]] = {
+        "unseen objects": unseen,
+        "unobtained items": [named(item) for item in items if ("item", item) not in facts],
+        "idle reactions": [action for action in actions if action.tool != SOLVE],
+        "unsolved gimmicks": [named(action.args[0]) for action in actions if action.tool == SOLVE],
+    }
+    return listings("unreachable", lists)
 
 
-def why_unsolvable(puzzle: Puzzle) -> str:
+def why_unsolvable(puzzle: Puzzle) -> Message:
     if not puzzle.winning:
-        return f"nothing gives the item {GOAL!r}{suggestion(GOAL, defined_names(puzzle)['item'])}"
+        guess = suggestion(GOAL, defined_names(puzzle)["item"])
+        return unsolvable(say("nothing gives", name=GOAL), guess)
     if any(move.wins for move in puzzle.possible):
-        return _conflicts(puzzle)
+        return unsolvable(_conflicts(puzzle))
     return _missing_link(puzzle)
 
 
-def _missing_link(puzzle: Puzzle) -> str:
+def unsolvable(cause: Message, guess: Message | None = None) -> Message:
+    return say("unsolvable", cause=cause, end=guess or say("no guess"))
+
+
+def _missing_link(puzzle: Puzzle) -> Message:
     """Follows what the win lacks back to something that has no source, or round a cycle."""
     reached = puzzle.start.facts | union(move.gives for move in puzzle.possible)
     lacks: nx.DiGraph[int] = nx.DiGraph()
@@ -98,21 +106,20 @@ def _missing_link(puzzle: Puzzle) -> str:
         fact = puzzle.facts[number]
         if not puzzle.givers[number]:
             if fact.kind == "gimmick":
-                return f"it needs {described(fact)}, which cannot be solved."
+                return unsolvable(say("needs unsolved", what=described(fact)))
             if fact.kind in ("object", "area"):
                 shown = [f.name for f in puzzle.facts if f.kind == fact.kind]
                 slips = [name for name in shown if name not in known[fact.kind]]
-                ending = suggestion(fact.name, slips).replace("did you mean", "is it misspelt as")
-                return f"it needs {described(fact)}, which is hidden and never shown{ending}"
-            ending = suggestion(fact.name, known[fact.kind])
-            return f"it needs {described(fact)}, which nothing gives{ending}"
+                guess = suggestion(fact.name, slips, "misspelt")
+                return unsolvable(say("needs hidden", what=described(fact)), guess)
+            guess = suggestion(fact.name, known[fact.kind])
+            return unsolvable(say("needs ungiven", what=described(fact)), guess)
     cycle = [described(puzzle.facts[edge[0]]) for edge in nx.find_cycle(lacks, goal)]
-    return (
-        f"in a dependency cycle, {cycle[0]} needs {', which needs '.join([*cycle[1:], cycle[0]])}."
-    )
+    rest = joined([*cycle[1:], cycle[0]], "which needs")
+    return unsolvable(say("cycle", first=cycle[0], rest=rest))
 
 
-def _conflicts(puzzle: Puzzle) -> str:
+def _conflicts(puzzle: Puzzle) -> Message:
     """Everything has a source, so some step takes away what another needs."""
     reducer = Reducer(puzzle)
     future = reducer.future(puzzle.start, puzzle.winning, with_harm=False)
@@ -120,12 +127,13 @@ def _conflicts(puzzle: Puzzle) -> str:
     for move in puzzle.each(future.moves):
         if move.needs_twice is not None:
             fact = described(puzzle.facts[move.needs_twice])
-            conflicts.append(f"{written(move.action)} needs {fact} twice")
+            conflicts.append(say("needs twice", action=move.action, what=fact))
         for taken in members(0 if move.wins else move.takes):
+            fact = described(puzzle.facts[taken])
             conflicts += (
-                f"{written(move.action)} takes away {described(puzzle.facts[taken])} "
-                f"that {written(other.action)} needs"
+                say("conflict", action=move.action, what=fact, other=other.action)
                 for other in puzzle.each(puzzle.needers[taken] & future.moves & ~move.bit)
                 if not reducer.before[move.index] & other.bit
             )
-    return f"every order of play fails{': ' if conflicts else ''}{some(conflicts, limit=5)}."
+    cause = say("cause", cause=some(conflicts, limit=5)) if conflicts else ""
+    return say("every order fails", cause=cause)

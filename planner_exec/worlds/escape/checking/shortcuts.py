@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from planner_exec.core.environment import Action
-from planner_exec.core.notation import written
 from planner_exec.worlds.escape.checking.moves import Move, members, union
 from planner_exec.worlds.escape.checking.puzzle import Puzzle
-from planner_exec.worlds.escape.checking.verdict import Problem, some
+from planner_exec.worlds.escape.checking.verdict import Problem
+from planner_exec.worlds.messages import say, some
 
 _FEWEST_SAVED = 2
 _SHARE_SAVED = 1 / 4
@@ -26,11 +26,14 @@ def shortcuts(puzzle: Puzzle, solution: list[Move], route: list[Action]) -> Iter
     taken = union(move.bit for move in solution)
     saved = longest.bit_count() - len(solution)
     if saved >= max(_FEWEST_SAVED, _SHARE_SAVED * longest.bit_count()):
-        bypassed = [written(move.action) for move in puzzle.possible if move.bit & longest & ~taken]
-        through = some(written(move.action) for move in solution if not move.bit & longest)
-        message = (
-            f"A shortcut{f' through {through}' if through else ''} wins in {len(solution)} where "
-            f"the full chain takes {longest.bit_count()} actions. It bypasses {some(bypassed, 50)}."
+        bypassed = [move.action for move in puzzle.possible if move.bit & longest & ~taken]
+        through = some(move.action for move in solution if not move.bit & longest)
+        message = say(
+            "shortcut",
+            through=through and say("through", actions=through),
+            n=len(solution),
+            full=longest.bit_count(),
+            skipped=some(bypassed, 50),
         )
         yield Problem("shortcut", "warning", message)
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from planner_exec.core.notation import written
 from planner_exec.worlds.checking import verdict
-from planner_exec.worlds.checking.verdict import EndingVerdict, Problem, Softlock, some
+from planner_exec.worlds.checking.verdict import EndingVerdict, Problem, Softlock
 from planner_exec.worlds.escape.checking.dependencies import dependency_graph
 from planner_exec.worlds.escape.stage import Stage
 
-__all__ = ["EndingVerdict", "Problem", "Softlock", "Verdict", "some"]
+__all__ = ["EndingVerdict", "Problem", "Softlock", "Verdict"]
 
 
 @dataclass(frozen=True)

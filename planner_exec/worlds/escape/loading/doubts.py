@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from planner_exec.files.spelling import folded
 from planner_exec.files.tree import Bare, CutOff, Entries, Node, excerpt
 from planner_exec.worlds.escape.spellings import KEYS
+from planner_exec.worlds.messages import Message, say
 
-_CUT_OFF = "YAML takes # for a comment, so this is only {!r}; if it goes on, put it in quotes"
-_UNPARTED = "{!r} is one entry; write several as [a, b], half-width, or put the one in quotes"
 _JAPANESE_LIST = re.compile("[^。！？、，]*+[、，][^。！？]*+")
 
 
@@ -21,9 +20,13 @@ def doubts_in(node: Node, key: str = "", *, is_listed: bool = False) -> Iterator
             for child in children:
                 yield from doubts_in(child, key, is_listed=True)
         case CutOff(text):
-            yield str(node.fault(_CUT_OFF.format(excerpt(text))))
+            yield _doubt(node, say("cut off", text=excerpt(text)))
         case Bare(text):
             key = KEYS.get(key, key)
             is_a_list = is_listed and key != "tiers" and _JAPANESE_LIST.fullmatch(text)
             if is_a_list or (key in ("answer", "choices") and re.search("[,、，]", text)):
-                yield str(node.fault(_UNPARTED.format(excerpt(text))))
+                yield _doubt(node, say("unparted", text=excerpt(text)))
+
+
+def _doubt(node: Node, cause: Message) -> Message:
+    return say("doubt", file=node.file, line=node.line, cause=cause, printed=str(node.fault(cause)))

@@ -7,10 +7,10 @@ from itertools import islice
 from oxidd.util import DDMemoryError
 
 from planner_exec.core.environment import Action
-from planner_exec.core.notation import written
 from planner_exec.worlds.escape.checking.definitions import duplicates
 from planner_exec.worlds.escape.checking.gimmicks import try_gimmicks
 from planner_exec.worlds.escape.checking.notes import noted_route, stale_notes
+from planner_exec.worlds.escape.checking.reachability import unsolvable
 from planner_exec.worlds.escape.checking.search import CutShort
 from planner_exec.worlds.escape.checking.stateful.space import Path, Space
 from planner_exec.worlds.escape.checking.stateful.transitions import Translation
@@ -24,13 +24,13 @@ from planner_exec.worlds.escape.checking.verdict import (
     Problem,
     Softlock,
     Verdict,
-    some,
 )
 from planner_exec.worlds.escape.rules import Rules
 from planner_exec.worlds.escape.script import EXAMINE, GO
 from planner_exec.worlds.escape.stage import GOAL, Stage
+from planner_exec.worlds.messages import Message, joined, say, some
 
-_QUESTIONS = ("the endings that were not found", "whether a player can ruin it", "dead content")
+_QUESTIONS = ("other endings", "whether ruinable", "dead content")
 _MOST_SOFTLOCKS = 10
 _FEWEST_SAVED = 2
 _SHARE_SAVED = 1 / 4
@@ -42,7 +42,7 @@ def check_stateful(stage: Stage, max_states: int) -> Verdict:
     space, known = Space(translation, max_states), defined_names(translation)
     problems = [Problem("gimmick", "error", message) for message in unworkable.values()]
     softlocks: list[Softlock] = []
-    unsettled, stop = [*_QUESTIONS], "ran out of memory"
+    unsettled, stop = [*_QUESTIONS], say("out of memory")
     try:
         space.explore()
         problems += unreached(space, known["item"])
@@ -50,7 +50,7 @@ def check_stateful(stage: Stage, max_states: int) -> Verdict:
         softlocks = sorted(islice(_softlocks(space), _MOST_SOFTLOCKS), key=lambda s: len(s.path))
         unsettled = []
     except CutShort:
-        stop = f"stopped at --max-states {max_states:,}"
+        stop = say("at max states", n=max_states)
     except DDMemoryError:
         pass
     ways: dict[str, Path] = {}
@@ -68,13 +68,13 @@ def check_stateful(stage: Stage, max_states: int) -> Verdict:
     problems += _about_endings(space, ways, endings, solvable)
     softlocks = softlocks if solvable else []
     for path in (softlock.path for softlock in softlocks):
-        message = f"{written(path[-1])} can leave the stage unwinnable."
+        message = say("softlock", action=path[-1], cause="")
         problems.append(Problem("softlock", "error", message, path))
     problems += _shortcut(rules, endings)
     problems += (*dangling(translation, known), *duplicates(stage, rules, known))
     problems += stale_notes(stage.notes, rules, known)
     if unsettled:
-        message = f"The search {stop}. Not settled: {some(unsettled)}."
+        message = say("cut short", stop=stop, questions=some(map(say, unsettled)))
         problems.append(Problem("cut-short", "warning", message))
     shortest = len(solution) if solution and is_traced else None
     return Verdict(stage, solvable, shortest, solution, softlocks, not unsettled, problems, endings)
@@ -106,23 +106,25 @@ def _softlocks(space: Space) -> Iterator[Softlock]:
 def _about_endings(
     space: Space, ways: dict[str, Path], endings: list[EndingVerdict], solvable: bool | None
 ) -> Iterator[Problem]:
-    def why(name: str) -> str:
+    def why(name: str) -> Message:
         if way := ways[name]:
-            return f"it takes {len(way)} moves, which is over the limit"
+            return say("over the limit", n=len(way))
         if not (steps := space.last_steps(name)):
-            return f"nothing gives the item {GOAL!r}" if name == GOAL else "nothing leads to it"
+            return say("nothing gives", name=GOAL) if name == GOAL else say("nothing leads")
         if any(ending.name == name for ending, _ in space.translation.script.automatic):
-            return "its condition never holds"
-        return f"{some(written(t.action) for _, t in steps)} can never happen"
+            return say("never holds")
+        return say("never happens", actions=some(t.action for _, t in steps))
 
     missed = [ending for ending in endings if ending.reachable is False]
     if solvable is False:
-        causes = (f"for {e.name!r}, {why(e.name)}" for e in missed if e.kind != "bad")
-        cause = "; ".join(causes) or "every ending is a bad one"
-        yield Problem("unsolvable", "error", f"The stage cannot be won: {cause}.")
+        causes = [
+            say("for ending", name=e.name, cause=why(e.name)) for e in missed if e.kind != "bad"
+        ]
+        cause = joined(causes, "semicolon") or say("only bad endings")
+        yield Problem("unsolvable", "error", unsolvable(cause))
     for ending in missed:
         if solvable or ending.kind == "bad":
-            message = f"The ending {ending.name!r} cannot be reached: {why(ending.name)}."
+            message = say("unreachable ending", name=ending.name, cause=why(ending.name))
             yield Problem("ending", "warning" if ending.kind == "bad" else "error", message)
 
 
@@ -143,10 +145,7 @@ def _shortcut(rules: Rules, endings: list[EndingVerdict]) -> Iterator[Problem]:
         if (action.tool, frozenset(action.args)) not in taken and _is_a_puzzle(action, things)
     ]
     if path and len(skipped) >= max(_FEWEST_SAVED, _SHARE_SAVED * len({*needed})):
-        message = (
-            f"A shortcut reaches {state.ending!r} in {len(path)} actions. "
-            f"It bypasses {some(map(written, skipped), 50)}."
-        )
+        message = say("shortcut to", name=state.ending, n=len(path), skipped=some(skipped, 50))
         yield Problem("shortcut", "warning", message, path)
 
 

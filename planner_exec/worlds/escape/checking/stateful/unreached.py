@@ -1,16 +1,21 @@
 """Names that refer to nothing, and the parts of a stage that no play reaches."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from planner_exec.core.notation import written
-from planner_exec.worlds.escape.checking.definitions import LACK, suggestion
+from planner_exec.core.environment import Action
+from planner_exec.worlds.escape.checking.definitions import dangling_name, listings
+from planner_exec.worlds.escape.checking.moves import Fact
 from planner_exec.worlds.escape.checking.stateful.space import Space
 from planner_exec.worlds.escape.checking.stateful.transitions import Translation
-from planner_exec.worlds.escape.checking.verdict import Problem, some
+from planner_exec.worlds.escape.checking.verdict import Problem
 from planner_exec.worlds.escape.conditions import ALWAYS, All, Condition, Not
 from planner_exec.worlds.escape.script import Look, Place
+from planner_exec.worlds.escape.spellings import KEYS
 from planner_exec.worlds.escape.stage import GOAL, Stage
+from planner_exec.worlds.messages import Message, joined, named, say
+
+_IN_JAPANESE = {key: word for word, key in KEYS.items()} | {"gimmick": "ギミック"}
 
 
 def defined_names(translation: Translation) -> dict[str, list[str]]:
@@ -30,9 +35,9 @@ def defined_names(translation: Translation) -> dict[str, list[str]]:
 
 def dangling(translation: Translation, known: dict[str, list[str]]) -> Iterator[Problem]:
     script = translation.script
-    named: list[tuple[str, str, str]] = []
+    uses: list[tuple[Message | Action, str, str]] = []
     for response in script.all_responses:
-        effects, by = response.effects, written(response.action)
+        effects, by = response.effects, response.action
         lists = {
             "item": (*response.items, *getattr(effects, "needs", ()), *effects.items_to_lose),
             "object": (*effects.objects_to_show, *effects.objects_to_hide),
@@ -40,17 +45,16 @@ def dangling(translation: Translation, known: dict[str, list[str]]) -> Iterator[
             "event": effects.requires,
             "clue": response.clues,
         }
-        named += ((by, kind, name) for kind, names in lists.items() for name in names)
+        uses += ((by, kind, name) for kind, names in lists.items() for name in names)
     for recipe in translation.rules.combinations.values():
-        by = f"The combination for {recipe.result_item!r}"
-        named += ((by, "item", item) for item in (recipe.item1, recipe.item2))
-    named += (("The list of items", "item", item.name) for item in script.stage.items)
-    named += ((repr(o.name), "area", o.area) for o in script.objects.values() if o.area)
+        by = say("combination for", name=recipe.result_item)
+        uses += ((by, "item", item) for item in (recipe.item1, recipe.item2))
+    uses += ((say("list of items"), "item", item.name) for item in script.stage.items)
+    uses += ((named(o.name), "area", o.area) for o in script.objects.values() if o.area)
     existing = {(kind, name) for kind, names in known.items() for name in names}
-    for by, kind, name in dict.fromkeys(named):
+    for by, kind, name in dict.fromkeys(uses):
         if (kind, name) not in existing:
-            message = f"{by} names the {kind} {name!r}, {LACK[kind]}"
-            yield Problem("dangling", "error", message + suggestion(name, known[kind]))
+            yield dangling_name(by, Fact(kind, name), known)
 
 
 def unreached(space: Space, items: list[str]) -> Iterator[Problem]:
@@ -59,7 +63,7 @@ def unreached(space: Space, items: list[str]) -> Iterator[Problem]:
     def is_never(condition: Condition) -> bool:
         return not (space.reached & space.sets.where(condition)).satisfiable()
 
-    def unseen(looks: list[Look], at_hand: Condition) -> Iterator[str]:
+    def unseen(looks: list[Look], at_hand: Condition) -> Iterator[Message]:
         for n, look in enumerate(looks):
             first = All((at_hand, look.when, *(Not(other.when) for other in looks[:n])))
             # A plain message need not show where every state has a description of its own.
@@ -70,16 +74,16 @@ def unreached(space: Space, items: list[str]) -> Iterator[Problem]:
     happens, given = {t.response or t for t in happening}, {i for t in happening for i in t.items}
     idle = [t for t in translation.transitions if (t.response or t) not in happens]
     idle = [t for t in idle if t.response or t.items]
-    for what, names in {
-        "Rooms that can never be entered": [
-            repr(room) for room in script.ways if is_never(translation.in_room(room))
+    lists: dict[str, Sequence[Message | Action]] = {
+        "unentered rooms": [
+            named(room) for room in script.ways if is_never(translation.in_room(room))
         ],
-        "Objects that never come into view": [
-            repr(name) for name in script.objects if is_never(translation.at_hand(name))
+        "unseen objects": [
+            named(name) for name in script.objects if is_never(translation.at_hand(name))
         ],
-        "Items that can never be obtained": [repr(i) for i in items if i not in (*given, GOAL)],
-        "Reactions and combinations that can never happen": [written(t.action) for t in idle],
-        "Texts that are never shown": [
+        "unobtained items": [named(i) for i in items if i not in (*given, GOAL)],
+        "idle reactions": [t.action for t in idle],
+        "unshown texts": [
             *(
                 t
                 for n, looks in script.looks.items()
@@ -92,19 +96,17 @@ def unreached(space: Space, items: list[str]) -> Iterator[Problem]:
                 if is_never(All((when, *map(Not, script.hints[:n]))))
             ),
         ],
-    }.items():
-        if names:
-            yield Problem("unreachable", "warning", f"{what}: {some(names, limit=50)}.")
+    }
+    yield from listings("unreachable", lists)
     # An ending's condition holds only once the game is over, and a hint's may end with it.
     never = [
         p for p, c in script.conditions if p[0] != "endings" and p[-1] != "until" and is_never(c)
     ]
-    if never:
-        places = some((spoken(script.stage, place) for place in never), limit=50)
-        yield Problem("never-holds", "warning", f"Conditions that can never hold: {places}.")
+    places = [spoken(script.stage, place) for place in never]
+    yield from listings("never-holds", {"false conditions": places})
 
 
-def spoken(stage: Stage, place: Place) -> str:
+def spoken(stage: Stage, place: Place) -> Message:
     """Such as `'stove' reactions 2 when`."""
     words: list[str] = []
     part: Any = stage
@@ -112,8 +114,12 @@ def spoken(stage: Stage, place: Place) -> str:
         is_key = isinstance(step, int) or isinstance(part, dict)
         part = part[step] if is_key else getattr(part, str(step))
         if isinstance(step, int) and (name := getattr(part, "name", None)):
-            words[-1] = repr(name)
+            words[-1] = named(name)
+        elif isinstance(step, int):
+            words.append(str(step + 1))
         else:
-            words.append(str(step + 1) if isinstance(step, int) else step.replace("_", " "))
-    text = " and ".join(part) if isinstance(part, tuple) else ""
-    return " ".join([*words, f"`{text}`"] if text else words)
+            key = step.replace("_", " ")
+            words.append(say("key", en=key, ja=step if is_key else _IN_JAPANESE.get(key, key)))
+    if isinstance(part, tuple) and (text := joined(part, "and also")):
+        words.append(say("condition", text=text))
+    return joined(words, "space")
