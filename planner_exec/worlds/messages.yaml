@@ -150,3 +150,34 @@ whether winnable: [whether it can be won, クリアできるかどうか]
 whether ruinable: [whether a player can ruin it, 詰みがあるかどうか]
 other endings: [the endings that were not found, 見つかっていないエンディング]
 dead content: [dead content, たどり着けない部分]
+stopped: ["it stopped {when}", "{when}打ち切った"]
+after states: ["at {n:,} states", "{n:,}状態で"]
+after seconds: ["after {n:g} s", "{n:g}秒で"]
+after nothing new: ["after {n:g} s with nothing new", "新しい発見が{n:g}秒なかったため"]
+at memory limit: [at its memory limit, メモリの上限で]
+chance: ["chance plays a part, and it tried {n} of the seeds", "偶然の要素があり、試したシードは{n}個だけ"]
+not exhaustive:
+  - "The search was not exhaustive: {causes}. There may be more to find."
+  - すべては探索していない。{causes}。ほかにも問題があるかもしれない。
+
+# Stories and other worlds
+at line: ["{file}, line {line}: {message}", "{file} の{line}行目: {message}"]
+at knot: ["{file}, knot {knot}: {message}", "{file} のノット「{knot}」: {message}"]
+in file: ["{file}: {message}", "{file}: {message}"]
+trap: ["No ending can be reached after {action}.", "{action}のあとは、どのエンディングにもたどり着けない。"]
+no ending: [No ending can be reached., どのエンディングにもたどり着けない。]
+no good ending: [No good ending can be reached., バッドエンディングにしかたどり着けない。]
+ending out of reach: ["The ending {name!r} cannot be reached.", "エンディング「{name}」にはたどり着けない。"]
+ending not reached: ["The ending {name!r} was not reached.", "エンディング「{name}」には、探索した範囲では着かなかった。"]
+never shown: ["Never shown: “{text}”{more}{to}.", "表示されない文章:「{text}」{more}{to}。"]
+not reached: ["Not reached: “{text}”{more}{to}.", "探索した範囲では表示されなかった文章:「{text}」{more}{to}。"]
+more passages: [" and {n} more", "ほか{n}件"]
+to line: [", to line {n}", "、{n}行目まで"]
+no fallback:
+  - The function {name!r} has no fallback in ink, so it was taken to return 0.
+  - 関数「{name}」は物語の中に代わりの定義がないため、0を返すものとした。
+  - "{name}() has no fallback in ink, so it was taken to return 0."
+run-time-error: ["The error is “{text}”", "エラーは「{text}」。", "{text}"]
+loose-end: [The story runs out here., ここで物語が途切れる。, "{text}"]
+endless loop: ["an endless loop, with no choice in it", 選択肢のない無限ループがある。]
+runtime failed: ["the runtime failed, as on a division by zero", ゼロ除算などで、実行が止まった。]

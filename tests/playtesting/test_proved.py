@@ -9,8 +9,10 @@ import pytest
 from planner_exec import Action, Environment, Gimmick, Outcome, Stage, Tool, View, check
 from planner_exec.core.text import is_japanese
 from planner_exec.playtesting.analysis.finding_texts import Writer
+from planner_exec.playtesting.analysis.milestones import Milestones
 from planner_exec.playtesting.analysis.proved import proved
 from planner_exec.playtesting.analysis.stage_puzzles import StagePuzzles
+from planner_exec.worlds import open_world
 from planner_exec.worlds.escape.loading import load_stage
 from planner_exec.worlds.messages import phrases
 from support import reaction, stage, thing
@@ -153,6 +155,41 @@ def test_doubts_about_a_file_are_in_japanese(tmp_path):
     text = said(check(pickle.loads(pickle.dumps(load_stage(path)))), "file")
     assert "の3行目" in text and "「月、星」は1項目" in text
     assert english_in(text.replace(str(path), "")) == []
+
+
+STORY = """
+EXTERNAL 鐘()
+VAR 数 = 0
+分かれ道に立っている。{鐘()}
+* [右へ進む] 行き止まりだ。
+* [数える] {1 / 数}
+  -> END
+* [左へ進む]
+  {数 > 0: -> dream}
+  家に着いた。 # ending: 帰宅
+  -> END
+=== dream ===
+夢を見た。
+長い夢だった。 # ending: 夢
+-> END
+"""
+
+
+@pytest.mark.parametrize(
+    ("limit", "kinds"),
+    [
+        (None, {"external", "loose-end", "run-time-error", "ending", "unseen-text"}),
+        (1, {"cut-short", "ending", "unseen-text"}),
+    ],
+)
+def test_a_japanese_story_has_findings_with_no_english(tmp_path, limit, kinds):
+    (path := tmp_path / "道.ink").write_text(STORY, encoding="utf-8")
+    puzzles = Milestones(open_world(f"ink:{path}"), check(f"ink:{path}", max_states=limit))
+    found = [*proved(puzzles, Writer(puzzles.name, puzzles.language))]
+    assert kinds <= {finding.kind for finding in found}
+    text = " ".join(line for finding in found for line in (finding.message, *finding.evidence))
+    assert "道.ink の13行目" in text
+    assert english_in(text.replace("道.ink", "")) == []
 
 
 def test_a_finding_words_the_actions_that_check_writes_as_calls():

@@ -6,7 +6,6 @@ from typing import Any
 
 from planner_exec.core.environment import Environment
 from planner_exec.core.errors import InputError
-from planner_exec.core.notation import written
 from planner_exec.files.tree import excerpt
 from planner_exec.worlds.checking.outline import Ending, Fault, Source
 from planner_exec.worlds.checking.routes import Route, Routes
@@ -17,8 +16,8 @@ from planner_exec.worlds.checking.verdict import (
     Severity,
     Softlock,
     Verdict,
-    some,
 )
+from planner_exec.worlds.messages import Message, joined, say, some
 
 _HOOKS = ("save_state", "load_state", "valid_actions")
 _MOST_TRAPS = 10
@@ -54,15 +53,14 @@ def check_world(
     traps = [*islice(routes.traps(), _MOST_TRAPS)]
     problems = [*_faults(search, routes)]
     for route, source in traps:
-        message = f"No ending can be reached after {written(route.path[-1])}."
+        message = say("trap", action=route.path[-1])
         problems.append(_problem("softlock", "error", message, source, route))
     if solvable is False:
-        message = f"No {'good ' * any(e.reachable for e in endings)}ending can be reached."
+        message = say("no good ending" if any(e.reachable for e in endings) else "no ending")
         problems.append(Problem("unsolvable", "error", message))
     problems += (*_missed(endings), *_unseen(search, exhaustive))
     for name, source in outline.stubs.items():
-        message = f"{name}() has no fallback in ink, so it was taken to return 0."
-        problems.append(_problem("external", "note", message, source))
+        problems.append(_problem("external", "note", say("no fallback", name=name), source))
     if not exhaustive:
         problems.append(Problem("cut-short", "warning", _why_not_exhaustive(search, stopped)))
     text = {"passages": len(outline.passages), "shown": len(search.shown)}
@@ -114,7 +112,9 @@ def _faults(search: Search, routes: Routes) -> Iterator[Problem]:
     for fault, route in sorted(found, key=lambda each: each[1].rank):
         if (fault.kind, fault.source) not in told:  # its message may hold any value
             told.add((fault.kind, fault.source))
-            yield _problem(fault.kind, "error", fault.message, fault.source, route)
+            is_ours = isinstance(fault.message, Message)
+            message = fault.message if is_ours else say(fault.kind, text=fault.message)
+            yield _problem(fault.kind, "error", message, fault.source, route)
 
 
 def _missed(endings: list[EndingVerdict]) -> Iterator[Problem]:
@@ -122,8 +122,9 @@ def _missed(endings: list[EndingVerdict]) -> Iterator[Problem]:
         if not ending.reachable:
             is_proved = ending.reachable is False
             severity: Severity = "error" if is_proved and ending.kind != "bad" else "warning"
-            fate = "cannot be reached" if is_proved else "was not reached"
-            message = f"The ending {ending.name!r} {fate}."
+            message = say(
+                "ending out of reach" if is_proved else "ending not reached", name=ending.name
+            )
             yield _problem("ending", severity, message, Source(ending.file, ending.line))
 
 
@@ -139,13 +140,17 @@ def _unseen(search: Search, exhaustive: bool) -> Iterator[Problem]:
         first, *rest = (passage for _, passage in run)
         is_proved = exhaustive or not is_linked
         last = rest[-1].source.line if rest else None
-        more = f" and {len(rest)} more" * bool(rest) + f", to line {last}" * bool(last)
-        message = f"{'Never shown' if is_proved else 'Not reached'}: “{excerpt(first.text)}”{more}."
+        message = say(
+            "never shown" if is_proved else "not reached",
+            text=excerpt(first.text),
+            more=say("more passages", n=len(rest)) if rest else "",
+            to=say("to line", n=last) if last else "",
+        )
         yield _problem("unseen-text", "warning" if is_proved else "note", message, first.source)
 
 
 def _why_not_exhaustive(search: Search, stopped: str) -> str:
-    causes = [f"it stopped {stopped}"] * bool(stopped)
+    causes = [say("stopped", when=stopped)] * bool(stopped)
     if search.outline.is_random:
-        causes.append(f"chance plays a part, and it tried {len(search.starts)} of the seeds")
-    return f"The search was not exhaustive: {'; '.join(causes)}. There may be more to find."
+        causes.append(say("chance", n=len(search.starts)))
+    return say("not exhaustive", causes=joined(causes, "semicolon"))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from planner_exec.core.environment import Environment, Outcome
 from planner_exec.core.errors import WorldFailed
+from planner_exec.worlds.messages import say
 
 
 class Source(NamedTuple):
@@ -17,12 +18,9 @@ class Source(NamedTuple):
     def in_order(self) -> tuple[str, int, str]:
         return self.file, self.line or 0, self.knot
 
-    def __str__(self) -> str:
-        place = f"line {self.line}" if self.line else self.knot and f"knot {self.knot}"
-        return ", ".join(filter(None, (self.file, place)))
-
     def says(self, message: str) -> str:
-        return f"{self}: {message}" if self.file else message
+        phrase = "at line" if self.line else "at knot" if self.knot else "in file"
+        return say(phrase, **self._asdict(), message=message) if self.file else message
 
 
 class Passage(NamedTuple):
@@ -45,7 +43,7 @@ class Fault(NamedTuple):
     source: Source = Source()
 
     def __str__(self) -> str:
-        return self.source.says(self.message)
+        return str(self.source.says(self.message))
 
 
 @dataclass(frozen=True)

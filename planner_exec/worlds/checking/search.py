@@ -21,6 +21,7 @@ from planner_exec.worlds.checking.outline import (
     Source,
     Turn,
 )
+from planner_exec.worlds.messages import say
 
 SECONDS = 60.0
 IDLE_SECONDS = 5.0
@@ -72,13 +73,13 @@ class Search:
             if known < (known := self._findings()):
                 last_news, idle = now, 0
             if max_states and len(self._numbers) > max_states:
-                return f"at {max_states:,} states"
+                return say("after states", n=max_states)
             if now - started > allowed:
-                return f"after {allowed:g} s"
+                return say("after seconds", n=allowed)
             if not is_limited and now - last_news > IDLE_SECONDS:
-                return f"after {IDLE_SECONDS:g} s with nothing new"
+                return say("after nothing new", n=IDLE_SECONDS)
             if self._bytes + self.frontier.facts * _BYTES_A_FACT > MOST_BYTES:
-                return "at its memory limit"
+                return say("at memory limit")
             self._try(*self.frontier.take())
         return ""
 

@@ -11,13 +11,6 @@ from planner_exec.core.text import one_line, printable
 Severity = Literal["error", "warning", "note"]
 
 
-def some(names: Iterable[str], limit: int = 12) -> str:
-    """A list for a message, cut off where it would bury the rest."""
-    unique = list(dict.fromkeys(names))
-    more = f" and {len(unique) - limit} more" if len(unique) > limit else ""
-    return ", ".join(unique[:limit]) + more
-
-
 def _as_lists(path: Iterable[Action]) -> list[list[Any]]:
     return [action.as_list() for action in path]
 
@@ -47,6 +40,7 @@ class Problem(_Traced):
     kind: str
     severity: Severity
     message: str
+    """From `check` it is a `Message`, which a report can word in another language."""
     path: list[Action] = field(default_factory=list, hash=False)
     """From the start, where play can reach it."""
 

@@ -9,6 +9,7 @@ from bink.story import Story
 from planner_exec.core.errors import WorldFailed
 from planner_exec.worlds.checking.outline import Fault, Source
 from planner_exec.worlds.ink.script import Script
+from planner_exec.worlds.messages import say
 
 LOOP_SECONDS = 1.0
 """Of CPU time between two choices."""
@@ -50,12 +51,12 @@ class Runtime:
                 story.choose_choice_index(choice)
             if loop := self._continue(told):
                 self._start_again()
-                return Told(error="an endless loop, with no choice in it", source=loop, state=state)
+                return Told(error=say("endless loop"), source=loop, state=state)
             told.state = story.save_state()
         except RuntimeError as error:
             # The runtime gives up on a division by zero, and is then in no state to go on.
             told.state, told.source = state, self._here()
-            told.error = "the runtime failed, as on a division by zero"
+            told.error = say("runtime failed")
             told.error = told.error if "panic" in str(error) else str(error)
             self._start_again()
         if self._errors and (match := _ERROR.match(self._errors[0])):
