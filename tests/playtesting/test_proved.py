@@ -161,9 +161,8 @@ STORY = """
 EXTERNAL 鐘()
 VAR 数 = 0
 分かれ道に立っている。{鐘()}
-* [右へ進む] 行き止まりだ。
-* [数える] {1 / 数}
-  -> END
+* [右へ進む] -> cliff
+* [数える] -> counting
 * [左へ進む]
   {数 > 0: -> dream}
   家に着いた。 # ending: 帰宅
@@ -172,6 +171,11 @@ VAR 数 = 0
 夢を見た。
 長い夢だった。 # ending: 夢
 -> END
+=== cliff ===
+* [崖を下りる] 行き止まりだ。
+=== counting ===
+羊が一匹。
+-> counting
 """
 
 
@@ -188,7 +192,7 @@ def test_a_japanese_story_has_findings_with_no_english(tmp_path, limit, kinds):
     found = [*proved(puzzles, Writer(puzzles.name, puzzles.language))]
     assert kinds <= {finding.kind for finding in found}
     text = " ".join(line for finding in found for line in (finding.message, *finding.evidence))
-    assert "道.ink の13行目" in text
+    assert "道.ink の12行目" in text
     assert english_in(text.replace("道.ink", "")) == []
 
 

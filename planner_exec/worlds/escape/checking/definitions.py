@@ -59,8 +59,8 @@ def duplicates(stage: Stage, rules: Rules, known: Mapping[str, list[str]]) -> It
                 yield Problem("duplicate", "error", message)
     for kind in ("object", "item"):
         spellings = defaultdict(list)
-        for name in known[kind]:
-            spellings[name_key(name)].append(named(name))
+        for spelling in known[kind]:
+            spellings[name_key(spelling)].append(named(spelling))
         for alike in spellings.values():
             if len(alike) > 1:
                 message = say("alike", kind=say(kind), names=some(alike))

@@ -39,7 +39,7 @@ class StrictMachine(Machine):
             raise
         if not all(isinstance(action, Action) for action in actions):
             raise Flaw(say("not actions"))
-        cause = ""
+        seed, cause = self.seed, ""  # a lost try resets it with another seed
         for number, action in enumerate(actions, 1):
             outcome = self.step(action)
             if outcome.won:
@@ -49,7 +49,7 @@ class StrictMachine(Machine):
                 cause = cause or say("cause", cause=step)
             if outcome.done:
                 break
-        raise Flaw(say("does not win", seed=self.seed, cause=cause))
+        raise Flaw(say("does not win", seed=seed, cause=cause))
 
     def close(self) -> None:
         with suppress(Flaw):

@@ -5,7 +5,7 @@ from typing import Any
 
 from planner_exec.core.environment import Action
 from planner_exec.worlds.escape.checking.definitions import dangling_name, listings
-from planner_exec.worlds.escape.checking.moves import Fact
+from planner_exec.worlds.escape.checking.moves import Fact, Kind
 from planner_exec.worlds.escape.checking.stateful.space import Space
 from planner_exec.worlds.escape.checking.stateful.transitions import Translation
 from planner_exec.worlds.escape.checking.verdict import Problem
@@ -35,10 +35,11 @@ def defined_names(translation: Translation) -> dict[str, list[str]]:
 
 def dangling(translation: Translation, known: dict[str, list[str]]) -> Iterator[Problem]:
     script = translation.script
-    uses: list[tuple[Message | Action, str, str]] = []
+    uses: list[tuple[Message | Action, Kind, str]] = []
+    by: Message | Action
     for response in script.all_responses:
         effects, by = response.effects, response.action
-        lists = {
+        lists: dict[Kind, Sequence[str]] = {
             "item": (*response.items, *getattr(effects, "needs", ()), *effects.items_to_lose),
             "object": (*effects.objects_to_show, *effects.objects_to_hide),
             "area": (*effects.areas_to_show, *effects.areas_to_hide),
