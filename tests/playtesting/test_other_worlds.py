@@ -99,6 +99,7 @@ def test_a_misleading_choice_is_traced_back_from_the_ending_and_a_fix_is_fixed()
     assert (top.kind, top.severity) == ("misleading-hint", "high")
     assert top.action == act("choose", "Drink the red one")
     assert "Red is the cure." in top.evidence[0]
+    assert "No player named a clue" not in repr(before)
     mended = story("Blue is the cure.")
     Path("fever.ink").write_text(Path("fever.ink").read_text().replace("red one", "red flask"))
     after = tested(mended, trusting, baseline=before)

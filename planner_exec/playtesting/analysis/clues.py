@@ -22,16 +22,18 @@ def bare(text: str) -> str:
 
 
 def cited_clues(puzzle: Action, readers: Iterable[Playthrough]) -> list[Hint]:
-    """The text that most of those who solved it unaided relied on, if any did."""
-    sources: Counter[Action] = Counter()
+    """The text that most unaided solvers relied on, or else most who staked an answer on one."""
+    solved: Counter[Action] = Counter()
+    failed: Counter[Action] = Counter()
     for play in readers:
-        struggle = play.struggles.get(puzzle)
-        solution = struggle and not struggle.offered_after and struggle.solved_by
-        if solution and (clue := play.cited(solution)):
-            sources[clue.action] += 1
+        if struggle := play.struggles.get(puzzle):
+            solutions = [] if struggle.offered_after else filter(None, [struggle.solved_by])
+            answers = (a for a in struggle.wasted.values() if a.is_an_answer or a.is_fatal)
+            solved.update(clue.action for clue in map(play.cited, solutions) if clue)
+            failed.update(clue.action for clue in map(play.cited, answers) if clue)
     return [
         Hint.model_construct(step=(*puzzle.as_list(),), source=(*source.as_list(),), quote="")
-        for source, _ in sources.most_common(1)
+        for source, _ in (solved or failed).most_common(1)
     ]
 
 

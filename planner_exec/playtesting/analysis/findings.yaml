@@ -81,7 +81,7 @@ en:
     blind: "A player that reads nothing wastes {n}."
     hint: "Hint in {source}: “{text}”"
     proposed hint: "Hint in {source}, in the critic's judgement: “{text}”"
-    cited hint: "Those who solved it relied on {source}: “{text}”"
+    cited hint: "Players relied on {source}: “{text}”"
     never read: The clue in {source} was never read in {runs}.
     cited: "{source} shows: “{text}”"
     reason: "A player's reason: “{text}”"
@@ -168,7 +168,7 @@ ja:
     blind: 何も読まないプレイヤーの無駄な試行は{n}回。
     hint: "{source}のヒント:「{text}」"
     proposed hint: "{source}のヒント (批評モデルの判断):「{text}」"
-    cited hint: "解いたプレイヤーが頼った{source}の文章:「{text}」"
+    cited hint: "プレイヤーが頼った{source}の文章:「{text}」"
     never read: "{source}の手がかりは、{runs}で一度も読まれなかった。"
     cited: "{source}の文章:「{text}」"
     reason: "プレイヤーの理由:「{text}」"
