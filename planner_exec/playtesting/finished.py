@@ -87,7 +87,12 @@ class Playtest:
         return list(texts)
 
     def __repr__(self) -> str:
-        lines = [f"{f.severity} {f.kind}: {f.message}" for f in self.findings]
+        def line(finding: Finding) -> str:
+            status = "accepted" if finding.accepted else finding.status
+            mark = f" ({status})" if status else ""
+            return f"{finding.severity} {finding.kind}{mark}: {finding.message}"
+
+        lines = map(line, self.findings)
         return "\n".join([f"{self.results.analysis.name}: {len(self.runs)} runs", *lines])
 
     def _repr_html_(self) -> str:

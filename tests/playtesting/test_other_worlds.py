@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from planner_exec import Environment, InputError, Outcome, Parameter, Tool, View, playtest
+from planner_exec import Budget, Environment, InputError, Outcome, Parameter, Tool, View, playtest
 from support import act, scripted
 
 STORY = """
@@ -88,6 +88,16 @@ def test_a_player_that_nobody_can_help_stops_where_it_is_stuck():
     assert [f.status for f in won.findings if f.kind == "weak-hint"] == ["fixed"]
 
 
+def test_a_first_look_and_a_right_step_taken_early_are_no_mistakes():
+    game = Path(__file__).parents[1] / "worlds/escapebench/boathouse.yaml"
+    steps = ["click(hatch)", "click(pole)", "apply(pole, bell)", "craft(pole, hook)", "click(bell)"]
+    steps += ["move(Up the ladder)", "click(hook)", "craft(pole, hook)"]
+    result = tested(f"escapebench:{game}", *steps, *steps, budget=Budget(actions=8), workers=1)
+    assert [step.outcome.ok for step in result.runs[1].steps].count(False) == 3
+    shared = [mistake.action for mistake in result.results.analysis.shared_mistakes]
+    assert shared == [act("apply", "pole", "bell")]
+
+
 def test_a_death_is_no_stall():
     result = tested(Shed(), 'command("push wall") // guess')
     assert [(f.kind, f.severity) for f in result.findings] == [("fatal-step", "medium")]
@@ -104,6 +114,7 @@ def test_a_misleading_choice_is_traced_back_from_the_ending_and_a_fix_is_fixed()
     Path("fever.ink").write_text(Path("fever.ink").read_text().replace("red one", "red flask"))
     after = tested(mended, trusting, baseline=before)
     assert {finding.status for finding in after.findings} == {"fixed"}
+    assert "high misleading-hint (fixed): " in repr(after)
     again = tested("ink:fever.ink", trusting, baseline=after)
     assert [(run.won, run.turns) for run in again.runs] == [(True, 0)] * 2
 

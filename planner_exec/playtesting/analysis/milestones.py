@@ -58,6 +58,8 @@ class Milestones(Puzzles):
         self._spellings: dict[object, Action] = {}
         self.ways: dict[Action, Move] = {}
         """How each milestone was first reached."""
+        self.right: set[Action] = set()
+        """The steps that took any player further."""
         self.stock_replies: set[str] = set()
         self.expected: Sequence[Action] = ()
         """An earlier edition's puzzles. Where players lost then is watched, even if none do now."""
@@ -73,6 +75,7 @@ class Milestones(Puzzles):
             answering[move.step.outcome.text].add(move.action)
             if move.milestone:
                 self.ways.setdefault(move.milestone, move)
+                self.right.add(move.action)
         self.stock_replies = {text for text, actions in answering.items() if len(actions) >= _STOCK}
         ends = [_end_of(run, of_run) for run, of_run in zip(runs, moves, strict=True)]
         met = {move.decision for of_run in moves for move in of_run}
@@ -213,9 +216,17 @@ class WorldPlay(Playthrough):
             self._since = []
         elif not outcome.understood:
             self.not_understood.append(attempt)
-        elif is_rebuffed and not (move.milestone or move.before.choices or outcome.changed):
+        elif is_rebuffed and self._is_a_wrong_idea(move):
             self._in_vain(move, attempt)
         return attempt
+
+    def _is_a_wrong_idea(self, move: Move) -> bool:
+        """Not so a right step at the wrong time, or the first touch that shows what a thing is."""
+        if move.before.choices or move.step.outcome.changed or move.action in self._game.right:
+            return False
+        thing = subject(move.action)
+        is_first_touch = thing in move.before.visible and len(self.replies[thing]) == 1
+        return not (is_first_touch and len(move.action.args) == 1)
 
     def _in_vain(self, move: Move, attempt: Attempt) -> None:
         """It is aimed at each milestone that takes a thing that it names, and nothing not held."""
