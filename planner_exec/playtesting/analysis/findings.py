@@ -168,7 +168,11 @@ class _Play:
         finding = self._shared(kind, severity, mistake, mistake.misled, evidence, source=source)
         worst = max((_harm(stalled) for stalled in held_up), default=0)
         is_the_cause = mistake.explicitness or mistake.is_an_answer or mistake.is_fatal
-        return worst + (1 if is_the_cause else -1) + len(mistake.misled) / 100, finding
+        # A misreading of the puzzle's own clue says more than a try with another puzzle's.
+        hints = (hint for aim in mistake.aimed_at for hint in self._records[aim].hints)
+        is_its_clue = any(self._puzzles.noted(hint.source) == source for hint in hints)
+        spread = len(mistake.misled) + is_its_clue / 2
+        return worst + (1 if is_the_cause else -1) + spread / 100, finding
 
     def _misleading_severity(
         self, mistake: SharedMistake

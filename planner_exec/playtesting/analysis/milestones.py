@@ -231,19 +231,19 @@ class WorldPlay(Playthrough):
     def _in_vain(self, move: Move, attempt: Attempt) -> None:
         """It is aimed at each milestone that takes a thing that it names, and nothing not held."""
         ways = ((puzzle, self._game.ways[puzzle]) for puzzle in self._unreached)
-        at_hand = {*move.before.all_names}
+        # Text of the player's own beside a thing, as in input(code, safe), is an answer.
+        names, at_hand = move.action.args, {*move.before.all_names}
+        is_an_answer = len(names) == 2 and names[0] not in at_hand and names[1] in at_hand
+        things = {names[1]} if is_an_answer else _things(move)
         aims = [
             puzzle
             for puzzle, way in ways
             if way.needs <= {*move.before.inventory}
             and way.before.place == move.before.place
-            and _things(way) & _things(move)
+            and _things(way) & things
         ]
         for puzzle in aims:
             self._struggle(puzzle, attempt.step)
-        # Text of the player's own beside a thing, as in input(code, safe), is an answer.
-        names = move.action.args
-        is_an_answer = len(names) == 2 and names[0] not in at_hand and names[1] in at_hand
         self._since.append(attempt := replace(attempt, aims=aims, is_an_answer=is_an_answer))
         self._mistake(attempt)
 
