@@ -5,8 +5,6 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-import yaml
-
 from planner_exec.core.environment import Action
 from planner_exec.core.notation import written
 
@@ -29,6 +27,8 @@ class Message(str):
 
 @cache
 def phrases() -> dict[str, Sequence[str]]:
+    import yaml  # here, so that loading a sound JSON stage does not pay for it
+
     text = (files(__package__) / "messages.yaml").read_bytes()
     return dict(yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
 
