@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from planner_exec import Budget, InputError, load_stage, playtest
+from planner_exec import Budget, InputError, Stage, load_stage, playtest
 from planner_exec.playtesting.results import LEAD_IN, REUSED
 from support import ROOT, act, prompts, reaction, scripted, stage, thing
 from support.cabinets import WORDS, cabinets, reader
@@ -71,6 +71,25 @@ def test_a_retest_reuses_play_up_to_the_edit_and_pays_only_for_its_puzzle(note):
     assert reused[-1] == act("examine", f"note {note}")
     assert (run.turns, run.stop_reason) == (1, "done")
     assert tokens(retest) < 0.15 * tokens(whole)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "played"),
+    [("box 3.", "box 3, I think.", [3]), ("Good luck.", "All is lies.", [1, 3])],
+)
+def test_of_a_text_with_several_clues_only_the_reworded_one_is_retested(old, new, played):
+    def edition(letter):
+        data = cabinets({1: letter, 3: "Dust."}).to_json()
+        steps = {f"key {n} fits": ["use_item", f"key {n}", f"box {n}"] for n in (1, 3)}
+        hints = [{"step": s, "source": ["examine", "note 1"], "quote": q} for q, s in steps.items()]
+        return Stage.model_validate(data | {"notes": {"hints": hints}})
+
+    letter = "The key 1 fits the box 1. The key 3 fits the box 3. Good luck."
+    tested(edition(letter), "before")
+    retest = tested(edition(letter.replace(old, new)), baseline="before")
+    assert [puzzle.args[1] for puzzle in retest.results.analysis.focus] == [
+        f"box {n}" for n in played
+    ]
 
 
 def test_two_edits_are_each_played_and_a_retest_is_a_baseline_itself():
