@@ -92,6 +92,19 @@ def test_of_a_text_with_several_clues_only_the_reworded_one_is_retested(old, new
     ]
 
 
+def test_a_wrong_attempt_that_goes_on_is_not_fixed_because_its_reason_changed():
+    def trying(reason, **options):
+        door = thing("door", reaction("key", "goal"), message=f"Oak. {reason}")
+        game = stage(thing("mat", reaction("", ["key", "spoon"])), door)
+        plan = f"use(spoon, door) // {reason}\nuse(key, door) // s2 it has a lock"
+        model = scripted(lambda sent: plan if "spoon" in sent[-1].text else "examine_new()")
+        result = tested(game, model=model, **options)
+        return [(f.kind, f.status) for f in result.findings if "spoon" in f.message]
+
+    assert trying("s2 pry it", out="before") == [("misleading-hint", None)]
+    assert trying("guess", baseline="before") == [("missing-reaction", "unchanged")]
+
+
 def test_two_edits_are_each_played_and_a_retest_is_a_baseline_itself():
     tested(cabinets({1: "Dust.", 3: "Dust."}), "first")
     second = tested(cabinets({3: "More dust."}), "second", baseline="first")

@@ -102,7 +102,11 @@ class _Play:
             return
         causes = Counter(encounter.stall for encounter in stalled)
         cause = max(STALL_KINDS, key=lambda cause: causes[cause])
-        text = "clueless" if cause == "no hint" and record.action in self._clueless else cause
+        text: str = cause
+        if cause == "no hint" and record.action in self._clueless:
+            text = "clueless"
+        elif cause == "not acted on" and record.cited:  # players cite texts that are no hint, too
+            text = "cited in vain"
         share = Share(len(stalled), len(met))
         finding = self._write.finding(
             STALL_KINDS[cause],

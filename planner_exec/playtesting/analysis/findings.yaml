@@ -33,6 +33,9 @@ en:
     not acted on:
       - The hint for {action} was in view and did not lead there in {n} of {runs}.
       - Make the hint name one more property that only the right answer has.
+    cited in vain:
+      - The text that players relied on for {action} did not lead there in {n} of {runs}.
+      - If that text is the hint, make it name one more property of the right answer. If not, add a hint.
     never seen:
       - The player met {action} without having seen its clue in {n} of {runs}.
       - Put the clue on the way to the puzzle, or point to where it is.
@@ -122,6 +125,9 @@ ja:
     not acted on:
       - "{action}のヒントは、{runs}のうち{n}回で、見えていたのに正解につながらなかった。"
       - 正解だけが持つ特徴を、ヒントにもうひとつ加える。
+    cited in vain:
+      - "{action}でプレイヤーが頼りにした文章は、{runs}のうち{n}回で、正解につながらなかった。"
+      - その文章がヒントなら、正解の特徴をもうひとつ加える。そうでなければ、ヒントを加える。
     never seen:
       - "{runs}のうち{n}回は、手がかりを見ないまま{action}の謎に取り組んだ。"
       - 手がかりを謎までの道筋に置くか、そのありかを示す。

@@ -199,8 +199,11 @@ def _between(before: Share, after: Share) -> Verdict:
 
 
 def _key(finding: Finding) -> str:
-    """A stall at one puzzle is the same finding, whatever its cause seems to be this time."""
-    return replace(finding, kind="stall").id if finding.kind in STALL_KINDS.values() else finding.id
+    """A stall, or a wrong attempt, is the same finding whatever its cause seems to be this time."""
+    if finding.kind in STALL_KINDS.values():
+        return replace(finding, kind="stall").id
+    is_an_attempt = finding.kind in ("misleading-hint", "missing-reaction", "fatal-step")
+    return replace(finding, kind="attempt").id if is_an_attempt else finding.id
 
 
 def _is_from_play(finding: Finding) -> bool:

@@ -89,27 +89,23 @@ class Difference:
         named = {p for p in self._new.actions if all(name_key(n) in changed for n in things_in(p))}
         is_a_rewording = readers and len(new) <= len(old)
         if is_a_rewording:
-            return readers - self._quoted_elsewhere(source, old - new) | named
+            return (self._served_by(source, old - new) or readers) | named
         return {*readers, *named, *troubled, *([] if readers else self._next_after(source))}
 
-    def _quoted_elsewhere(self, source: Action, gone: set[str]) -> set[Action]:
-        """Where one text has a sentence for each of several puzzles, those whose sentence stands.
-        A reworded sentence that the notes give to no puzzle may serve any."""
-        quotes = {
-            (renamed_action(puzzle, self.renames), name_key(renamed_text(hint.quote, self.renames)))
-            for puzzle, hints in self.old.hints.items()
-            for hint in hints
-            if renamed_action(self.old.noted(hint.source), self.renames) == source
-        }
-        if not gone or not all(any(q and q in sentence for _, q in quotes) for sentence in gone):
-            return set()
-        reworded = {
-            puzzle
-            for puzzle, quote in quotes
-            for piece in _sentences([quote]) or [""]
-            if any(piece in sentence for sentence in gone)
-        }
-        return {puzzle for puzzle, _ in quotes} - reworded
+    def _served_by(self, source: Action, reworded: set[str]) -> set[Action]:
+        """The puzzles that the notes quote these sentences for. None if any sentence is left over,
+        since that one may serve every puzzle at which the text is read."""
+        served: dict[str, set[Action]] = {sentence: set() for sentence in reworded}
+        for puzzle, hints in self.old.hints.items():
+            quotes = [
+                renamed_text(hint.quote, self.renames)
+                for hint in hints
+                if renamed_action(self.old.noted(hint.source), self.renames) == source
+            ]
+            for sentence in reworded:
+                if any(piece in sentence for piece in _sentences(quotes)):
+                    served[sentence].add(renamed_action(puzzle, self.renames))
+        return set().union(*served.values()) if all(served.values()) else set()
 
     def _next_after(self, source: Action) -> list[Action]:
         """The first puzzle on the way that can be tried after reading it."""
