@@ -105,6 +105,21 @@ def test_a_wrong_attempt_that_goes_on_is_not_fixed_because_its_reason_changed():
     assert trying("guess", baseline="before") == [("missing-reaction", "unchanged")]
 
 
+def test_wrong_attempts_that_only_change_places_in_the_list_are_unchanged():
+    spoons = [f"spoon {n}" for n in range(7)]
+
+    def trying(order, **options):
+        door = thing("door", reaction("key", "goal"), message=f"Oak, {order[0][-1]} inches thick.")
+        plan = f"use({'|'.join([*order, 'key'])}, door) // guess"
+        model = scripted(lambda sent: plan if "spoon" in sent[-1].text else "examine_new()")
+        game = stage(thing("mat", reaction("", ["key", *spoons])), door)
+        result = tested(game, model=model, **options)
+        return {f.action.args[0]: f.status for f in result.findings if f.kind == "missing-reaction"}
+
+    assert [*trying(spoons, out="before")] == spoons[:5]
+    assert trying(spoons[::-1], baseline="before") == dict.fromkeys(spoons[2:], "unchanged")
+
+
 def test_two_edits_are_each_played_and_a_retest_is_a_baseline_itself():
     tested(cabinets({1: "Dust.", 3: "Dust."}), "first")
     second = tested(cabinets({3: "More dust."}), "second", baseline="first")

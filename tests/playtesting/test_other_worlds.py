@@ -98,6 +98,22 @@ def test_a_first_look_and_a_right_step_taken_early_are_no_mistakes():
     assert shared == [act("apply", "pole", "bell")]
 
 
+def test_a_code_that_is_tried_on_the_wrong_thing_is_not_held_against_its_lock():
+    class Vault(Shed):
+        def view(self):
+            where = Parameter("thing", among="visible")
+            enter = Tool("input", "Enter a code.", (Parameter("code"), where))
+            return View("Get in.", (enter,), visible=("panel", "safe"))
+
+        def step(self, action):
+            opens = action.args == ("7a", "safe")
+            return Outcome(opens, "Open." if opens else "No.", done=opens, won=opens)
+
+    result = tested(Vault(), "input(7a, panel|safe) // s0 the note")
+    [safe] = result.results.analysis.puzzles
+    assert [(e.how, e.wasted) for e in safe.encounters] == [("reasoned", 0)] * 2
+
+
 def test_a_death_is_no_stall():
     result = tested(Shed(), 'command("push wall") // guess')
     assert [(f.kind, f.severity) for f in result.findings] == [("fatal-step", "medium")]

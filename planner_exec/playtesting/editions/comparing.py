@@ -24,6 +24,7 @@ from planner_exec.playtesting.results import (
 
 Verdict = tuple[Status, Obstacle | None]
 _OF_A_WHOLE_PLAY = ("skipped-clue", "unread-text", "more-mistakes", "not-understood")
+_OF_AN_ATTEMPT = ("misleading-hint", "missing-reaction", "fatal-step")
 
 
 def compared(results: Results, baseline: Baseline, renames: Mapping[str, str]) -> Results:
@@ -94,12 +95,19 @@ class _Comparison:
         earlier = {
             _key(finding): finding for finding in map(self._in_new_names, self._baseline.findings)
         }
+        # Only the commonest wrong attempts are findings, and which those are is partly chance.
+        tried_before = {self._renamed(action) for action, _ in self._baseline.exhibits}
+        tried_now = {m.action for m in self._now.analysis.shared_mistakes if not m.answered}
         for finding in self._now.findings:
+            is_minor = finding.kind in _OF_AN_ATTEMPT and finding.severity == "low"
+            unlisted = finding if is_minor and finding.action in tried_before else None
             if not self._is_carried(finding):
-                yield self._current(finding, earlier.pop(_key(finding), None))
+                yield self._current(finding, earlier.pop(_key(finding), unlisted))
         for finding in earlier.values():
             if self._is_carried(finding) and not self._obstacle:
                 yield replace(finding, status="unchanged", carried_over=True)
+            elif finding.kind in _OF_AN_ATTEMPT and finding.action in tried_now:
+                continue  # it is listed with others
             elif finding.kind != "hints-not-judged":
                 yield self._gone(finding)
 
@@ -202,8 +210,7 @@ def _key(finding: Finding) -> str:
     """A stall, or a wrong attempt, is the same finding whatever its cause seems to be this time."""
     if finding.kind in STALL_KINDS.values():
         return replace(finding, kind="stall").id
-    is_an_attempt = finding.kind in ("misleading-hint", "missing-reaction", "fatal-step")
-    return replace(finding, kind="attempt").id if is_an_attempt else finding.id
+    return replace(finding, kind="attempt").id if finding.kind in _OF_AN_ATTEMPT else finding.id
 
 
 def _is_from_play(finding: Finding) -> bool:
