@@ -10,6 +10,8 @@ from planner_exec.worlds.checking.outline import Option, Turn
 _BREADTH_FIRST_EVERY = 5
 _PATIENCE = 30
 """Steps with nothing new, after which a play is left."""
+_PATIENCE_SAVED = 0.75
+"""Of a step that leads to a new fact. A counter does that at every step, so it is less than 1."""
 
 
 class Frontier:
@@ -27,7 +29,7 @@ class Frontier:
         self._by_depth: list[tuple[int, int]] = []
         self._by_place: dict[Hashable, list[tuple[float, int]]] = defaultdict(list)
         self._places: deque[Hashable] = deque()
-        self._playing, self._patience, self._steps = -1, 0, 0
+        self._playing, self._patience, self._steps = -1, 0.0, 0
 
     def add(self, state: int, depth: int, turn: Turn, options: Sequence[Option]) -> None:
         if not options:
@@ -37,9 +39,10 @@ class Frontier:
         met.update(turn.facts)
         self.facts += len(met)
         rarest = min(map(met.__getitem__, turn.facts), default=1)
+        self._patience += _PATIENCE_SAVED * (rarest == 1)
         if not queue:
             self._places.append(turn.place)
-        heapq.heappush(queue, (rarest + self._dice.random(), state))
+        heapq.heappush(queue, (rarest + self._dice.random() / (depth + 1), state))
         heapq.heappush(self._by_depth, (depth, state))
         self.waiting[state] = options, [*range(len(options))]
         for option in options:

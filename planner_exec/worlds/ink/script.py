@@ -94,7 +94,10 @@ class Script:
         after_a_tag = {part for layer in nx.bfs_layers(program.flow, [*named]) for part in layer}
         with_a_tag = {part.source.knot for part in named} | {_DECLARATIONS}
         for part in program.parts:
-            if part.json == "end" and not (part in after_a_tag or part.source.knot in with_a_tag):
+            if part.json != "end" or part in after_a_tag or part.source.knot in with_a_tag:
+                continue
+            # Authors put a spare END after a knot's last divert, and mean no ending by it.
+            if part in program.reachable or program.find(part.source.knot) not in program.reachable:
                 named[part] = self.ending_of(part)
         endings: dict[str, Ending] = {}
         for part in sorted(named, key=lambda p: (p not in program.reachable, p.source.in_order)):
