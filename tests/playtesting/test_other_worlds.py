@@ -40,6 +40,8 @@ class Shed(Environment):
         if (verb, noun) == ("unlock", "door") and self.held:
             self.place = "shed"
             return Outcome(True, "You are in.", done=True, won=True)
+        if noun == "wall":
+            return Outcome(True, "It falls on you.", done=True)
         return Outcome(True, "Nothing happens.")
 
 
@@ -82,14 +84,22 @@ def test_a_player_that_nobody_can_help_stops_where_it_is_stuck():
     result = tested(Shed(), 'command("kick door")\ncommand("push door")')
     assert result.complete
     assert "get further than yard" in result.findings[0].message
+    won = tested(Shed(), 'command("take key")\ncommand("unlock door")', baseline=result, whole=True)
+    assert [f.status for f in won.findings if f.kind == "weak-hint"] == ["fixed"]
+
+
+def test_a_death_is_no_stall():
+    result = tested(Shed(), 'command("push wall") // guess')
+    assert [(f.kind, f.severity) for f in result.findings] == [("fatal-step", "medium")]
 
 
 def test_a_misleading_choice_is_traced_back_from_the_ending_and_a_fix_is_fixed():
-    before = tested(story("Red is the cure."), trusting)
+    before = tested(story("Red is the cure."), trusting, workers=2)
     top = before.findings[0]
     assert (top.kind, top.severity) == ("misleading-hint", "high")
     assert top.action == act("choose", "Drink the red one")
     assert "Red is the cure." in top.evidence[0]
+    assert "No player named a clue" not in repr(before)
     mended = story("Blue is the cure.")
     Path("fever.ink").write_text(Path("fever.ink").read_text().replace("red one", "red flask"))
     after = tested(mended, trusting, baseline=before)
@@ -104,3 +114,16 @@ def test_the_command_playtests_a_story_and_check_comes_first(cli):
     top = result.json["findings"][0]
     assert (top["kind"], top["evidence"][-1]) == ("loose-end", "Path: Leave")
     assert result.json["runs"][0]["actions"] == 1
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        ("choose(1)\n// s0 a label", ("a label", 0)),
+        ("choose(1)  # s0 a label", ("a label", 0)),
+        ("// s0 first\nchoose(1)\n// s0 second\nchoose(1)", ("", None)),
+    ],
+)
+def test_a_reason_is_read_wherever_it_surely_belongs_to_a_step(reply, said):
+    step = tested(story(""), reply, personas=["hasty"]).runs[0].steps[0]
+    assert (step.reason, step.clue) == said

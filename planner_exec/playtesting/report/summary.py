@@ -25,7 +25,7 @@ def summary_markdown(results: Results) -> str:
     rest = Counter[str]()
     for finding in results.findings:
         is_accepted = finding.accepted and not finding.is_earlier
-        group = "accepted" if is_accepted else finding.status or "open"
+        group: str = "accepted" if is_accepted else finding.status or "open"
         if group in groups:
             groups[group].append(finding)
         else:
@@ -37,7 +37,7 @@ def summary_markdown(results: Results) -> str:
     if not any(finding.is_open for finding in results.findings):
         parts.append(without_findings(results, words))
     if rest:
-        parts.append(words("other_tally", counts=words.counts(rest)))
+        parts.append(words("other_tally", counts=words.tally(rest)))
 
     spent = paid(results)
     notes = [remark.text for remark in lead(results, words)]

@@ -11,15 +11,12 @@ from planner_exec.core.text import one_line, printable
 Severity = Literal["error", "warning", "note"]
 
 
-def some(names: Iterable[str], limit: int = 12) -> str:
-    """A list for a message, cut off where it would bury the rest."""
-    unique = list(dict.fromkeys(names))
-    more = f" and {len(unique) - limit} more" if len(unique) > limit else ""
-    return ", ".join(unique[:limit]) + more
-
-
 def _as_lists(path: Iterable[Action]) -> list[list[Any]]:
     return [action.as_list() for action in path]
+
+
+def _length(path: list[Action]) -> str:
+    return f"{len(path)} action{'s' * (len(path) != 1)}"
 
 
 def _given(**fields: object) -> dict[str, Any]:
@@ -43,11 +40,12 @@ class Problem(_Traced):
     kind: str
     severity: Severity
     message: str
+    """From `check` it is a `Message`, which a report can word in another language."""
     path: list[Action] = field(default_factory=list, hash=False)
     """From the start, where play can reach it."""
 
     def summary(self) -> dict[str, Any]:
-        fields = {"kind": self.kind, "severity": self.severity, "message": self.message}
+        fields = {"kind": self.kind, "severity": self.severity, "message": str(self.message)}
         return fields | _given(path=_as_lists(self.path)) | self._traces()
 
 
@@ -65,7 +63,7 @@ class EndingVerdict(_Traced):
         return fields | {"path": _as_lists(self.path)} | self._traces()
 
     def __str__(self) -> str:
-        ways = {True: f"in {len(self.path)} actions", False: "unreachable", None: "not found"}
+        ways = {True: f"in {_length(self.path)}", False: "unreachable", None: "not found"}
         return f"Ending {self.name!r} ({self.kind}): {ways[self.reachable]}"
 
 
@@ -130,7 +128,7 @@ class Verdict:
     def _headline(self) -> str:
         if not self.solvable:
             return "not known to be solvable." if self.solvable is None else "cannot be won."
-        length = f"{len(self.solution)} action{'s' * (len(self.solution) != 1)}"
+        length = _length(self.solution)
         bound = "or fewer" if self.shortest is None else "at best"
         if self.softlocks:
             return f"solvable in {length} {bound}, but a player can ruin it."
