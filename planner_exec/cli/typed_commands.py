@@ -53,6 +53,8 @@ _AFTER_TARGET = re.compile("に、?")
 
 def read_command(line: str, view: View, around: Surroundings | None = None) -> Action:
     """Raises `Unreadable` with the reason. A gimmick need be named only if two could be meant."""
+    if choice := _choice_meant(line, view):
+        return choice
     if sentence := read_sentence(line, view, around or Surroundings()):
         return sentence
     try:
@@ -64,6 +66,14 @@ def read_command(line: str, view: View, around: Surroundings | None = None) -> A
             return meant
         raise
     return _for_a_gimmick(line, view) or action
+
+
+def _choice_meant(line: str, view: View) -> Action | None:
+    """In a story, a choice's number or its text is enough."""
+    typed, *texts = (name_key(without_full_stop(text)) for text in (line, *view.choices))
+    if texts and re.fullmatch("[0-9]{1,9}", typed):
+        return Action("choose", (int(typed),))
+    return Action("choose", (texts.index(typed) + 1,)) if texts.count(typed) == 1 else None
 
 
 def _for_a_gimmick(line: str, view: View) -> Action | None:
@@ -131,6 +141,8 @@ def _verb_and_rest(line: str, view: View) -> tuple[str, str]:
 
 def forms_of(tool: Tool, view: View) -> list[str]:
     """How a person types it."""
+    if view.choices and tool.name == "choose":
+        return ["1"]
     form = _FORMS[tool.name][is_japanese(view.task)] if tool.name in _FORMS else ""
     if not (form and view.tool("use_item")):  # another world's `go` may be of another kind
         return []

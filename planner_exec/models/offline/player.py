@@ -11,6 +11,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.runnables import Runnable
 
 from planner_exec.core.notation import SUMMARISE, listed, quoted, written
+from planner_exec.models.offline.choosing import is_a_story, next_choice
 from planner_exec.models.offline.policy import next_actions
 from planner_exec.models.offline.reading import Situation, names_in, read_situation
 
@@ -34,7 +35,10 @@ class OfflinePlayer(BaseChatModel):
             tool["function"]["name"]: tool["function"]["parameters"]["properties"]
             for tool in kwargs.get("tools", [])
         }
-        actions = next_actions(situation, parameters, self.seed, turn=len(messages))
+        if is_a_story(messages, parameters):
+            actions = [next_choice(messages, self.seed)]
+        else:
+            actions = next_actions(situation, parameters, self.seed, turn=len(messages))
         if messages[-1].text.startswith(SUMMARISE):
             reply = AIMessage(_summary(situation))
         elif not parameters:

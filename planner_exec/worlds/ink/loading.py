@@ -1,6 +1,5 @@
 """A file of ink source or of compiled JSON, as a compiled story."""
 
-import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,9 +8,8 @@ from typing import Any
 from planner_exec.core.errors import InputError
 from planner_exec.files.reading import read_text
 from planner_exec.files.tree import fault
-from planner_exec.worlds.ink.inkjs import compiler_file
+from planner_exec.worlds.ink.inkjs import compile_ink
 
-_COMPILER_BYTES = 700_000_000
 _ERROR = re.compile(r"(?:ERROR: )?(?:'(.*?)' )?(?:line (\d+): )?(.*)", re.DOTALL)
 _JSON_START = re.compile(r'\s*\{\s*"(inkVersion|root|listDefs)"')
 _MOST_ERRORS = 5
@@ -49,8 +47,6 @@ def _read(path: Path) -> str:
 
 
 def _compile(path: Path, source: str) -> dict[str, Any]:
-    import quickjs
-
     unread: list[str] = []
 
     def read_include(name: str) -> str:
@@ -60,16 +56,7 @@ def _compile(path: Path, source: str) -> dict[str, Any]:
             unread.append(f"INCLUDE {name}: {error}")
             return ""
 
-    context = quickjs.Context()
-    context.set_memory_limit(_COMPILER_BYTES)
-    context.add_callable("readInclude", read_include)
-    try:
-        context.eval("var console = {log() {}, warn() {}, error() {}, trace() {}};")
-        for script in (compiler_file(), Path(__file__).with_name("compile.js")):
-            context.eval(script.read_text("utf-8"))
-        result: dict[str, Any] = json.loads(context.get("compile")(source, path.name))
-    except (quickjs.JSException, UnicodeError) as error:
-        raise fault(str(path), None, f"the compiler failed: {error}") from error
+    result = compile_ink(source, path.name, read_include)
     return {"errors": unread} if unread else result
 
 
@@ -77,4 +64,4 @@ def _located(error: str, main: Path) -> InputError:
     match = _ERROR.match(error)
     assert match
     file, line, cause = match.groups()
-    return fault(str(main.parent / file if file else main), line and int(line), cause)
+    return fault(str(main.parent / file if file else main), int(line) if line else None, cause)

@@ -96,8 +96,13 @@ class Runtime:
 
     def _start_again(self) -> None:
         errors = self._errors
+
+        def note(text: str, is_error: bool) -> None:
+            if is_error:
+                errors.append(text)
+
         try:
             self._story = Story(self._script.marked)
         except RuntimeError as error:
             raise WorldFailed(f"{self._script.name} cannot be loaded: {error}") from error
-        self._story.set_error_handler(lambda text, is_error: is_error and errors.append(text))
+        self._story.set_error_handler(note)
