@@ -130,6 +130,10 @@ def _missed(endings: list[EndingVerdict]) -> Iterator[Problem]:
 
 def _unseen(search: Search, exhaustive: bool) -> Iterator[Problem]:
     """One problem for each run of passages in a knot."""
+    # A step that an error cut off cannot always tell what it had shown.
+    is_complete = exhaustive and not any(
+        isinstance(end, Fault) and end.kind == "run-time-error" for end in search.finals
+    )
     runs = groupby(
         enumerate(search.outline.passages),
         lambda each: (each[0] in search.shown, each[1].is_linked, each[1].source.knot),
@@ -138,7 +142,7 @@ def _unseen(search: Search, exhaustive: bool) -> Iterator[Problem]:
         if is_shown:
             continue
         first, *rest = (passage for _, passage in run)
-        is_proved = exhaustive or not is_linked
+        is_proved = is_complete or not is_linked
         last = rest[-1].source.line if rest else None
         message = say(
             "never shown" if is_proved else "not reached",

@@ -24,7 +24,7 @@ class Frontier:
         self.facts = 0
         self._dice = random.Random(0)
         self._tries: Counter[Hashable] = Counter()
-        self._met: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
+        self._met: dict[Hashable, Counter[int]] = defaultdict(Counter)
         self._first_chances: list[tuple[int, Hashable]] = []
         self._by_depth: list[tuple[int, int]] = []
         self._by_place: dict[Hashable, list[tuple[float, int]]] = defaultdict(list)
@@ -36,9 +36,10 @@ class Frontier:
             return
         met, queue = self._met[turn.place], self._by_place[turn.place]
         self.facts -= len(met)
-        met.update(turn.facts)
+        facts = [*map(hash, turn.facts)]  # a fact may be as large as a call stack
+        met.update(facts)
         self.facts += len(met)
-        rarest = min(map(met.__getitem__, turn.facts), default=1)
+        rarest = min(map(met.__getitem__, facts), default=1)
         self._patience += _PATIENCE_SAVED * (rarest == 1)
         if not queue:
             self._places.append(turn.place)

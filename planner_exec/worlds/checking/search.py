@@ -1,10 +1,12 @@
 """The graph of a world's states, as far as there is time and room to explore it."""
 
+import gc
 import math
 import sys
 import time
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from types import ModuleType
 
 from planner_exec.core.environment import Action, Environment, Outcome
 from planner_exec.core.errors import InputError
@@ -28,8 +30,8 @@ IDLE_SECONDS = 5.0
 MOST_BYTES = 500_000_000
 SEEDS = 50
 
-_IDLE_STEPS = 300
-"""With nothing new found, before another seed is tried."""
+_IDLE_STEPS_A_SEED = 10
+"""With nothing new found, before another seed is tried. Each seed adds less than the last."""
 _BYTES_A_STATE, _BYTES_AN_ACTION, _BYTES_A_FACT = 1200, 500, 300
 
 
@@ -65,7 +67,8 @@ class Search:
         started = last_news = time.thread_time()
         seeds, known, idle = SEEDS if self.outline.is_random else 1, 0, 0
         while self.frontier.waiting or len(self.starts) < seeds:
-            if len(self.starts) < seeds and (idle > _IDLE_STEPS or not self.frontier.waiting):
+            is_spent = idle > _IDLE_STEPS_A_SEED * len(self.starts) or not self.frontier.waiting
+            if is_spent and len(self.starts) < seeds:
                 self._start()
                 idle = 0
                 continue
@@ -90,6 +93,7 @@ class Search:
         except OverAtOnce as over:
             outcome = over.outcome
         self.starts.append(self._arrive(outcome or Outcome(True, ""), 0))
+        self.frontier.arrived(self.starts[-1], is_news=True)
 
     def _try(self, number: int, position: int) -> None:
         node, known = self.nodes[number], self._findings()
@@ -121,7 +125,9 @@ class Search:
         except TypeError as error:
             raise InputError(f"{world.name}'s save_state() must be hashable: {error}") from error
         if number == len(self.nodes):
-            actions = tuple(world.valid_actions() or ())
+            if (listed := world.valid_actions()) is None:
+                raise InputError(f"{world.name} cannot be checked: valid_actions() gave None")
+            actions = tuple(listed)
             options = turn.options or [Option((turn.place, written(a))) for a in actions]
             self.nodes.append(Node(state, depth, actions, options, turn.can_end))
             self.frontier.add(number, depth, turn, options)
@@ -147,9 +153,13 @@ def _raised_at(error: Exception) -> Source:
     return Source(trace.tb_frame.f_code.co_filename, trace.tb_lineno) if trace else Source()
 
 
-def _size(value: object) -> int:
+def _size(state: object) -> int:
     """Parts that states share are counted for each, which errs on the safe side."""
-    inner = (
-        value if isinstance(value, tuple | frozenset) else getattr(value, "__dict__", {}).values()
-    )
-    return sys.getsizeof(value) + sum(map(_size, inner))
+    sizes: dict[int, int] = {}
+    parts = [state]
+    while parts:
+        part = parts.pop()
+        if id(part) not in sizes and not (callable(part) or isinstance(part, ModuleType)):
+            sizes[id(part)] = sys.getsizeof(part)
+            parts += gc.get_referents(part)
+    return sum(sizes.values())

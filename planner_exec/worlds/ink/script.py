@@ -91,8 +91,10 @@ class Script:
         tags = {part: tag for part in program.parts if (tag := _whole_tag(part))}
         named = {part: name for part, tag in tags.items() if (name := ending_in(tag))}
         bad = {part.parent for part, tag in tags.items() if is_bad(tag)}
-        after_a_tag = {part for layer in nx.bfs_layers(program.flow, [*named]) for part in layer}
-        with_a_tag = {part.source.knot for part in named} | {_DECLARATIONS}
+        # These include tags whose name is worked out in play.
+        tagged = [*named, *(p for p in program.parts if _is_tag(p) and ending_in(f"{p.text}?"))]
+        after_a_tag = {part for layer in nx.bfs_layers(program.flow, tagged) for part in layer}
+        with_a_tag = {part.source.knot for part in tagged} | {_DECLARATIONS}
         for part in program.parts:
             if part.json != "end" or part in after_a_tag or part.source.knot in with_a_tag:
                 continue
@@ -146,9 +148,14 @@ def _starts_a_choice(part: Part) -> bool:
     return bool(part.parent and any(child.get("->") == "$r" for child in part.content))
 
 
+def _is_tag(part: Part) -> bool:
+    """Not one inside a choice's brackets, which labels the choice."""
+    return part.in_tag and bool(part.text) and not part.in_string
+
+
 def _whole_tag(part: Part) -> str:
     """The tag that it is, unless part of that is worked out in play."""
-    if part.in_tag and part.text and part.parent and part.index:
+    if _is_tag(part) and part.parent and part.index:
         around = [p.json for p in part.parent.content[part.index - 1 : part.index + 2 : 2]]
         return part.text if around == ["#", "/#"] else ""
     return str(part.get("#") or "")  # as compilers before ink 1.1 wrote it

@@ -20,9 +20,6 @@ class Saved:
     digest: bytes
     packed: bytes = field(compare=False, repr=False)
 
-    def __sizeof__(self) -> int:
-        return 160 + len(self.packed)
-
 
 @dataclass
 class Moment:

@@ -28,6 +28,11 @@ _JAPANESE = {
 }
 
 
+def story_seed(seed: int) -> int:
+    """The runtime adds to its seed, so near seeds would share most of their draws."""
+    return random.Random(seed).randrange(1_000_000)
+
+
 @cache
 def _choosing(count: int) -> tuple[Action, ...]:
     return tuple(Action(CHOOSE.name, (number,)) for number in range(1, count + 1))
@@ -51,8 +56,7 @@ class InkStory(Outlined):
 
     def reset(self, seed: int = 0) -> None:
         state = json.loads(self._runtime.first_state)
-        # The runtime adds to its seed, so near seeds would share most of their draws.
-        state["storySeed"] = random.Random(seed).randrange(1_000_000)
+        state["storySeed"] = story_seed(seed)
         outcome = self._go_on(Moment(json.dumps(state), "", []), None)
         if outcome.done:
             cause = self.turn.fault or "it ends before any choice"

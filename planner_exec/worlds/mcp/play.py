@@ -64,7 +64,9 @@ class Play:
         images = dict.fromkeys(image for step in steps for image in step.outcome.images)
         new = tuple(image for image in images if image not in self._sent)
         self._sent.update(new)
-        return Answer(is_ok, _lines(text, *self.view.notes, self._ending()), new)
+        told = {*text.splitlines()}
+        notes = (note for note in self.view.notes if note not in told)
+        return Answer(is_ok, _lines(text, *notes, self._ending()), new)
 
     def finish(self, reason: str, detail: str = "") -> None:
         """Close the trace with this end, unless the play has had one."""
