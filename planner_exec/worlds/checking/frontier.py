@@ -10,6 +10,8 @@ from planner_exec.worlds.checking.outline import Option, Turn
 _BREADTH_FIRST_EVERY = 5
 _PATIENCE = 30
 """Steps with nothing new, after which a play is left."""
+_PATIENCE_SAVED = 0.75
+"""Of a step that leads to a new fact. A counter does that at every step, so it is less than 1."""
 
 
 class Frontier:
@@ -22,24 +24,26 @@ class Frontier:
         self.facts = 0
         self._dice = random.Random(0)
         self._tries: Counter[Hashable] = Counter()
-        self._met: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
+        self._met: dict[Hashable, Counter[int]] = defaultdict(Counter)
         self._first_chances: list[tuple[int, Hashable]] = []
         self._by_depth: list[tuple[int, int]] = []
         self._by_place: dict[Hashable, list[tuple[float, int]]] = defaultdict(list)
         self._places: deque[Hashable] = deque()
-        self._playing, self._patience, self._steps = -1, 0, 0
+        self._playing, self._patience, self._steps = -1, 0.0, 0
 
     def add(self, state: int, depth: int, turn: Turn, options: Sequence[Option]) -> None:
         if not options:
             return
         met, queue = self._met[turn.place], self._by_place[turn.place]
         self.facts -= len(met)
-        met.update(turn.facts)
+        facts = [*map(hash, turn.facts)]  # a fact may be as large as a call stack
+        met.update(facts)
         self.facts += len(met)
-        rarest = min(map(met.__getitem__, turn.facts), default=1)
+        rarest = min(map(met.__getitem__, facts), default=1)
+        self._patience += _PATIENCE_SAVED * (rarest == 1)
         if not queue:
             self._places.append(turn.place)
-        heapq.heappush(queue, (rarest + self._dice.random(), state))
+        heapq.heappush(queue, (rarest + self._dice.random() / (depth + 1), state))
         heapq.heappush(self._by_depth, (depth, state))
         self.waiting[state] = options, [*range(len(options))]
         for option in options:
