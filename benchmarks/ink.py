@@ -6,6 +6,7 @@ python benchmarks/ink.py STORY.ink [STORY.ink ...] [--seconds 10] [--plays 10000
 import argparse
 import json
 import random
+import re
 import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -21,6 +22,7 @@ from planner_exec.worlds.ink.world import InkStory, story_seed
 
 LONGEST_PLAY = 1000
 LOOP_SECONDS = 0.25
+OFFERED = re.compile(r'"originalChoicePath":"(.*?)"')  # to parse each state would take minutes
 
 
 class Player:
@@ -46,6 +48,7 @@ class Player:
     def _play(self, seed, choose, goes_on):
         self._errors.clear()
         self._story.load_state(json.dumps(self._start | {"storySeed": seed}))
+        state = None
         for _ in range(LONGEST_PLAY):
             self.steps += 1
             if not self._reaches_a_stop():
@@ -53,10 +56,12 @@ class Player:
                 self._open()
                 break
             if self._counts:
-                self._count()
+                self._note(OFFERED.findall(state := self._story.save_state()))
             if not ((count := len(self._story.choices)) and goes_on()):
                 break
             self._story.choose_choice_index(choose(count))
+        if state:
+            self._note(json.loads(state)["visitCounts"])
         self.plays += 1
         self.failed_plays += bool(self._errors)
 
@@ -81,11 +86,8 @@ class Player:
             story.bind_external_function(name, lambda *_: 0, lookahead_safe=True)
         story.set_error_handler(lambda text, is_error: is_error and self._errors.append(text))
 
-    def _count(self):
-        state = json.loads(self._story.save_state())
-        [flow] = state["flows"].values()
-        offered = (choice["originalChoicePath"] for choice in flow["currentChoices"])
-        for path in (*offered, *state["visitCounts"]):
+    def _note(self, paths):
+        for path in paths:
             self.shown.update(self.script.passages_at.get(path, ()))
 
 

@@ -78,14 +78,14 @@ class Frontier:
             while self._by_depth[0][1] not in self.waiting:
                 heapq.heappop(self._by_depth)
             return self._by_depth[0][1]
-        if self._patience > 0 and self._playing in self.waiting:
-            return self._playing
-        self._patience = _PATIENCE
         while self._first_chances:
             state, key = self._first_chances[-1]
             if not self._tries[key]:
                 return state
             self._first_chances.pop()
+        if self._patience > 0 and self._playing in self.waiting:
+            return self._playing
+        self._patience = _PATIENCE
         while True:
             queue = self._by_place[place := self._places.popleft()]
             while queue and queue[0][1] not in self.waiting:

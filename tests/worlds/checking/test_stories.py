@@ -98,11 +98,11 @@ def test_a_trap_with_endless_states_is_proved_if_nothing_leads_out():
 
 def test_it_steers_to_text_that_is_too_deep_for_breadth_first_search():
     doors = "".join(
-        f"== d{n}\nDoor {n}.\n+ [Left]\n~ x = x * 2 % 9973\n-> d0\n"
-        f"+ [Right]\n~ x = x * 3 % 9973\n-> d0\n+ [On] -> d{n + 1}\n"
+        f"== d{n}\nDoor {n}.\n+ [Left]\n~ x = (x * 99 + {n}) % 999983\n-> d0\n"
+        f"+ [Right]\n~ x = (x * 97 + {n}) % 999983\n-> d0\n+ [On] -> d{n + 1}\n"
         for n in range(12)
     )
-    verdict = check(story(f"VAR x = 1\n-> d0\n{doors}== d12\n-> END"), max_states=120)
+    verdict = check(story(f"VAR x = 1\n-> d0\n{doors}== d12\n-> END"), max_states=100)
     assert verdict.solvable and not verdict.exhaustive
 
 
