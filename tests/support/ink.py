@@ -1,8 +1,8 @@
 """Stories for tests, and what the real compiler made of each.
 
 The compiler must be fetched, and the default tests use no network, so they take recorded output.
-After writing or editing a story, run its test with `--record-ink`. `-m inkjs` compiles every
-recording again. To drop those no longer used, delete the file and record the whole suite.
+After writing or editing a story, run its test with `--record-ink`, in one process. `-m inkjs`
+compiles every recording again. To drop those no longer used, delete the file and record anew.
 """
 
 import json
