@@ -102,7 +102,11 @@ class _Play:
             return
         causes = Counter(encounter.stall for encounter in stalled)
         cause = max(STALL_KINDS, key=lambda cause: causes[cause])
-        text = "clueless" if cause == "no hint" and record.action in self._clueless else cause
+        text: str = cause
+        if cause == "no hint" and record.action in self._clueless:
+            text = "clueless"
+        elif cause == "not acted on" and record.cited:  # players cite texts that are no hint, too
+            text = "cited in vain"
         share = Share(len(stalled), len(met))
         finding = self._write.finding(
             STALL_KINDS[cause],
@@ -168,7 +172,11 @@ class _Play:
         finding = self._shared(kind, severity, mistake, mistake.misled, evidence, source=source)
         worst = max((_harm(stalled) for stalled in held_up), default=0)
         is_the_cause = mistake.explicitness or mistake.is_an_answer or mistake.is_fatal
-        return worst + (1 if is_the_cause else -1) + len(mistake.misled) / 100, finding
+        # A misreading of the puzzle's own clue says more than a try with another puzzle's.
+        hints = (hint for aim in mistake.aimed_at for hint in self._records[aim].hints)
+        is_its_clue = any(self._puzzles.noted(hint.source) == source for hint in hints)
+        spread = len(mistake.misled) + is_its_clue / 2
+        return worst + (1 if is_the_cause else -1) + spread / 100, finding
 
     def _misleading_severity(
         self, mistake: SharedMistake

@@ -89,8 +89,23 @@ class Difference:
         named = {p for p in self._new.actions if all(name_key(n) in changed for n in things_in(p))}
         is_a_rewording = readers and len(new) <= len(old)
         if is_a_rewording:
-            return readers | named
+            return (self._served_by(source, old - new) or readers) | named
         return {*readers, *named, *troubled, *([] if readers else self._next_after(source))}
+
+    def _served_by(self, source: Action, reworded: set[str]) -> set[Action]:
+        """The puzzles that the notes quote these sentences for. None if any sentence is left over,
+        since that one may serve every puzzle at which the text is read."""
+        served: dict[str, set[Action]] = {sentence: set() for sentence in reworded}
+        for puzzle, hints in self.old.hints.items():
+            quotes = [
+                renamed_text(hint.quote, self.renames)
+                for hint in hints
+                if renamed_action(self.old.noted(hint.source), self.renames) == source
+            ]
+            for sentence in reworded:
+                if any(piece in sentence for piece in _sentences(quotes)):
+                    served[sentence].add(renamed_action(puzzle, self.renames))
+        return set().union(*served.values()) if all(served.values()) else set()
 
     def _next_after(self, source: Action) -> list[Action]:
         """The first puzzle on the way that can be tried after reading it."""
