@@ -21,6 +21,7 @@ from planner_exec.worlds.ink.script import Script
 from planner_exec.worlds.ink.world import InkStory, story_seed
 
 LONGEST_PLAY = 1000
+LONGEST_OF_MANY = 100  # a play that is in a trap would use all that it is given
 LOOP_SECONDS = 0.25
 OFFERED = re.compile(r'"originalChoicePath":"(.*?)"')  # to parse each state would take minutes
 
@@ -37,8 +38,8 @@ class Player:
         self._open()
         self._start = json.loads(self._story.save_state())
 
-    def play_at_random(self, goes_on=lambda: True):
-        self._play(self._dice.randrange(10**6), lambda n: self._dice.randrange(n), goes_on)
+    def play_at_random(self, goes_on):
+        self._play(self._dice.randrange(10**6), self._dice.randrange, goes_on)
 
     def fails_after(self, path, seed):
         left = [action.args[0] - 1 for action in path]
@@ -127,7 +128,8 @@ def measure(path, seconds, repeats=3, plays=0):
     players = [random_play(compiled, spent, seed) for seed in range(repeats)]
     many = Player(compiled)
     while many.plays < plays:
-        many.play_at_random()
+        many.steps = 0
+        many.play_at_random(lambda: many.steps <= LONGEST_OF_MANY)
     return {
         "Story": path.name,
         "Compiling, s": f"{started - opened:.1f}",
