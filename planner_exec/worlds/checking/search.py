@@ -30,8 +30,8 @@ IDLE_SECONDS = 5.0
 MOST_BYTES = 500_000_000
 SEEDS = 50
 
-_IDLE_STEPS_A_SEED = 10
-"""With nothing new found, before another seed is tried. Each seed adds less than the last."""
+_IDLE_STEPS = 300
+"""With nothing new found, before another seed is tried."""
 _BYTES_A_STATE, _BYTES_AN_ACTION, _BYTES_A_FACT = 1200, 500, 300
 
 
@@ -67,8 +67,7 @@ class Search:
         started = last_news = time.thread_time()
         seeds, known, idle = SEEDS if self.outline.is_random else 1, 0, 0
         while self.frontier.waiting or len(self.starts) < seeds:
-            is_spent = idle > _IDLE_STEPS_A_SEED * len(self.starts) or not self.frontier.waiting
-            if is_spent and len(self.starts) < seeds:
+            if len(self.starts) < seeds and (idle > _IDLE_STEPS or not self.frontier.waiting):
                 self._start()
                 idle = 0
                 continue
@@ -93,7 +92,6 @@ class Search:
         except OverAtOnce as over:
             outcome = over.outcome
         self.starts.append(self._arrive(outcome or Outcome(True, ""), 0))
-        self.frontier.arrived(self.starts[-1], is_news=True)
 
     def _try(self, number: int, position: int) -> None:
         node, known = self.nodes[number], self._findings()
