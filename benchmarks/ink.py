@@ -118,7 +118,7 @@ def errors_of(verdict, compiled):
         yield told
 
 
-def measure(path, seconds, repeats=3, plays=0):
+def measure(path, seconds, repeats=5, plays=0):
     opened = time.process_time()
     compiled = load_story(path)
     world, started = InkStory(compiled), time.process_time()
@@ -149,7 +149,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("stories", nargs="+", type=Path)
     parser.add_argument("--seconds", type=float, default=10)
-    parser.add_argument("--repeats", type=int, default=3, help="of random play, each as long")
+    parser.add_argument("--repeats", type=int, default=5, help="of random play, each as long")
     parser.add_argument("--plays", type=int, default=0, help="more, to count those that fail")
     options = parser.parse_args()
     for path in options.stories:

@@ -76,7 +76,7 @@ def test_the_manual_lists_exactly_the_public_names():
 
 
 def test_ci_runs_the_readmes_test_command():
-    [command] = re.findall(r"^python3 .*pytest$", PAGES[0].read_text(), re.MULTILINE)
+    [command] = re.findall(r"^python3 .*pytest -n auto$", PAGES[0].read_text(), re.MULTILINE)
     assert command in (ROOT / ".ci" / "run").read_text().splitlines()
 
 

@@ -93,3 +93,7 @@ def description(gimmick: GimmickView) -> str:
     shown = " ".join(f"({label}: {listed(names)})" for label, names in state.items() if names)
     tools = listed(tool.name for tool in gimmick.tools)
     return one_line(f"{quoted(gimmick.name)}: {view.task} {shown} {gimmick.lacks} Tools: {tools}")
+
+
+def numbered(choices: Iterable[str]) -> list[str]:
+    return [f"{number}. {text}" for number, text in enumerate(choices, 1)]

@@ -1,12 +1,12 @@
 """A step's text, divided by what each part is about."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from planner_exec.core.environment import View
-from planner_exec.core.notation import abridged, written
+from planner_exec.core.notation import abridged, numbered, written
 from planner_exec.core.scene.transition import Transition
 
 _DESCRIPTION = re.compile(r"([^:(\n]{1,80}?)(?:: | (?=\(.*\): ))(.+)")
@@ -30,13 +30,13 @@ class Passage:
 
 def opening_passages(view: View) -> Iterator[Passage]:
     place = view.place or "the start"
-    for line in view.recap:
+    for line in _without_choices(view.recap, view):
         yield described(line, view) or Passage(line, place, place, view.place)
 
 
 def passages(step: Transition, text: str) -> Iterator[Passage]:
     after, effect, rest = step.after, step.effect, []
-    for line in text.split("\n"):
+    for line in _without_choices(text.split("\n"), after):
         if description := described(line, after):
             yield description
         else:
@@ -53,6 +53,10 @@ def passages(step: Transition, text: str) -> Iterator[Passage]:
             text, abridged(step.action), refused, place, "refusal", step.target, (), False
         )
         return
+    if choice := step.choice:  # the same number stands for another choice each time
+        said = "(the same page again)" if after == step.before else text
+        yield Passage(said, choice, f"{choice} of {step.before.choices}", place)
+        return
     found = next(iter(effect.gained), None)
     thing = step.target if step.is_look else (found or step.target) if effect.changed else None
     yield Passage(
@@ -65,6 +69,12 @@ def passages(step: Transition, text: str) -> Iterator[Passage]:
         gained=effect.gained,
         is_clue=not effect.changed,
     )
+
+
+def _without_choices(lines: Iterable[str], view: View) -> Iterator[str]:
+    """They are not worth remembering, since their numbers hold only for now."""
+    offered = numbered(view.choices)
+    return (line for line in lines if line not in offered)
 
 
 def is_current(passage: Passage, view: View) -> bool:
@@ -84,7 +94,7 @@ def is_in_view(passage: Passage, view: View) -> bool:
 
 def described(line: str, view: View) -> Passage | None:
     """A line such as `safe (on the wall): Locked.`, on a thing in the world's notes or in hand."""
-    match = _DESCRIPTION.fullmatch(line)
+    match = None if view.choices else _DESCRIPTION.fullmatch(line)  # in a story, somebody speaks
     if not (match and (line in view.recap or match[1] in view.inventory)):
         return None
     place = view.place if line in view.recap else None

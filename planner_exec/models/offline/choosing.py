@@ -28,6 +28,8 @@ def next_choice(messages: Sequence[BaseMessage], seed: int) -> Action:
             taken.update(map(offers.get, [*called, *map(int, _TAKEN.findall(message.text))]))
         else:
             offers = _last_offers(message.text) or offers
+    # With no journal, a choice is remembered by the note on what came of it.
+    taken.update(text for text in offers.values() if f"\n{text}: " in messages[-1].text)
     rng = Random(f"{seed}:{[message.text for message in messages]}")
     number = min(offers, key=lambda n: (taken[offers[n]], rng.random()), default=1)
     return Action("choose", (number,))

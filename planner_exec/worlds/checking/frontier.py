@@ -63,11 +63,15 @@ class Frontier:
         state = self._next()
         options, left = self.waiting[state]
         position = min(left, key=lambda n: self._weariness(options[n]))
+        self.strike_off(state, position)
+        return state, position
+
+    def strike_off(self, state: int, position: int) -> None:
+        options, left = self.waiting[state]
         left.remove(position)
         if not left:
             del self.waiting[state]
         self._tries[options[position].key] += 1
-        return state, position
 
     def _weariness(self, option: Option) -> float:
         """With chance in it, since strict turns would always pair the same choices."""

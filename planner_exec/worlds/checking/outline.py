@@ -1,5 +1,6 @@
 """What a world that knows its own script can tell a check. No player sees any of it."""
 
+from abc import abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -82,7 +83,12 @@ class Turn(NamedTuple):
 class Outlined(Environment):
     outline: Outline
     turn: Turn
-    """Of the latest `reset` or `step`."""
+    """Of the latest `reset`, `step` or `skim`."""
+
+    @abstractmethod
+    def skim(self) -> tuple[list[int], Outcome]:
+        """Takes little-used actions until it meets new ones, faster than `step` could, since it
+        keeps no state on the way. Gives each one's position among the valid actions."""
 
 
 class OverAtOnce(WorldFailed):
@@ -91,3 +97,10 @@ class OverAtOnce(WorldFailed):
     def __init__(self, message: str, outcome: Outcome | None = None) -> None:
         super().__init__(message)
         self.outcome = outcome
+
+
+def end_of(turn: Turn, outcome: Outcome) -> Ending | Fault | None:
+    if turn.fault or not (outcome.done or outcome.won):
+        return turn.fault
+    name = outcome.ending or ("won" if outcome.won else "lost")
+    return Ending(name, "good" if outcome.won else "bad", turn.stop)

@@ -4,7 +4,7 @@ import gc
 import math
 import sys
 import time
-from collections.abc import Hashable, Sequence
+from collections.abc import Generator, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from types import ModuleType
 
@@ -22,7 +22,9 @@ from planner_exec.worlds.checking.outline import (
     OverAtOnce,
     Source,
     Turn,
+    end_of,
 )
+from planner_exec.worlds.checking.plays import Plays, Point
 from planner_exec.worlds.messages import say
 
 SECONDS = 60.0
@@ -32,6 +34,9 @@ SEEDS = 50
 
 _IDLE_STEPS = 300
 """With nothing new found, before another seed is tried."""
+_STEPS_BEFORE_PLAYS = 100
+_LEAST_REST, _MOST_REST = 0.05, 2.0
+"""Steps of the search after a quick play, for each of its own: more while plays find nothing."""
 _BYTES_A_STATE, _BYTES_AN_ACTION, _BYTES_A_FACT = 1200, 500, 300
 
 
@@ -65,15 +70,11 @@ class Search:
         is_limited = bool(max_states or seconds)
         allowed = seconds or (math.inf if max_states else SECONDS)
         started = last_news = time.thread_time()
-        seeds, known, idle = SEEDS if self.outline.is_random else 1, 0, 0
-        while self.frontier.waiting or len(self.starts) < seeds:
-            if len(self.starts) < seeds and (idle > _IDLE_STEPS or not self.frontier.waiting):
-                self._start()
-                idle = 0
-                continue
-            now, idle = time.thread_time(), idle + 1
+        known = 0
+        for _ in self._work():
+            now = time.thread_time()
             if known < (known := self._findings()):
-                last_news, idle = now, 0
+                last_news = now
             if max_states and len(self._numbers) > max_states:
                 return say("after states", n=max_states)
             if now - started > allowed:
@@ -82,8 +83,46 @@ class Search:
                 return say("after nothing new", n=IDLE_SECONDS)
             if self._bytes + self.frontier.facts * _BYTES_A_FACT > MOST_BYTES:
                 return say("at memory limit")
-            self._try(*self.frontier.take())
         return ""
+
+    def _work(self) -> Iterator[None]:
+        """Pauses before each small piece of it."""
+        seeds, idle = SEEDS if self.outline.is_random else 1, 0
+        plays = Plays(self._world, self.shown) if isinstance(self._world, Outlined) else None
+        until_play, rest = _STEPS_BEFORE_PLAYS, 1.0
+        while self.frontier.waiting or len(self.starts) < seeds:
+            if len(self.starts) < seeds and (idle > _IDLE_STEPS or not self.frontier.waiting):
+                self._start()
+                idle = 0
+                continue
+            yield
+            known = self._findings()
+            if until_play > 0 or not plays:
+                self._try(*self.frontier.take())
+                until_play, idle = until_play - 1, 0 if self._findings() > known else idle + 1
+                continue
+            if len(self.starts) < seeds:
+                self._start()
+            length = yield from self._play(plays)
+            rest = _LEAST_REST if self._findings() > known else min(2 * rest, _MOST_REST)
+            until_play = math.ceil(length * rest)
+
+    def _play(self, plays: Plays) -> Generator[None, None, int]:
+        """Gives its length. One that ends in a new way is played again, into the graph."""
+        number, kept = self.starts[-1], len(plays.points)
+        if not self.nodes[number].actions:
+            return 1
+        play = yield from plays.play(Point(self.nodes[number].state, number))
+        self._bytes += sum(_BYTES_A_STATE + _size(point.state) for point in plays.points[kept:])
+        number = play.last.start
+        for position in play.last.path() if play.end and play.end not in self.finals else ():
+            if position not in self.nodes[number].targets:
+                yield
+                self.frontier.strike_off(number, position)
+                self._try(number, position)
+            if not self.nodes[number := self.nodes[number].targets[position]].actions:
+                break
+        return play.length
 
     def _start(self) -> None:
         outcome = None
@@ -112,11 +151,8 @@ class Search:
         world = self._world
         turn = world.turn if isinstance(world, Outlined) else _as_a_player_sees(world, outcome)
         self.shown.update(turn.shown)
-        if turn.fault:
-            return self._final(turn.fault)
-        if outcome.done or outcome.won:
-            name = outcome.ending or ("won" if outcome.won else "lost")
-            return self._final(Ending(name, "good" if outcome.won else "bad", turn.stop))
+        if end := end_of(turn, outcome):
+            return self._final(end)
         state = world.save_state()
         try:
             number = self._numbers.setdefault(state, len(self.nodes))

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from bink.story import Story
@@ -34,6 +35,9 @@ class Told:
         return Fault(kind, self.error, self.source or stop) if self.error else None
 
 
+Onward = Callable[[Told, Sequence[str]], int | None]
+
+
 class Runtime:
     def __init__(self, script: Script) -> None:
         self._script = script
@@ -42,16 +46,20 @@ class Runtime:
         self._start_again()
         self.first_state: str = self._story.save_state()
 
-    def run(self, state: str, choice: int | None = None) -> Told:
+    def run(self, state: str, choice: int | None = None, onward: Onward | None = None) -> Told:
+        """`onward` may make the next choices too. Only the last one's text is told."""
         told, story = Told(), self._story
         self._errors.clear()
         try:
             story.load_state(state)
-            if choice is not None:
-                story.choose_choice_index(choice)
-            if loop := self._continue(told):
-                self._start_again()
-                return Told(error=say("endless loop"), source=loop, state=state)
+            while True:
+                if choice is not None:
+                    story.choose_choice_index(choice)
+                if loop := self._continue(told := Told()):
+                    self._start_again()
+                    return Told(error=say("endless loop"), source=loop, state=state)
+                if self._errors or not onward or (choice := onward(told, [*story.choices])) is None:
+                    break
             told.state = story.save_state()
         except RuntimeError as error:
             # The runtime gives up on a division by zero, and is then in no state to go on.

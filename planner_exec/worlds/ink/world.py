@@ -6,11 +6,13 @@ from functools import cache
 from typing import Any
 
 from planner_exec.core.environment import Action, Outcome, Parameter, Tool, View
+from planner_exec.core.notation import numbered
 from planner_exec.core.text import is_japanese, one_line
 from planner_exec.worlds.checking.outline import Fault, Outlined, OverAtOnce, Turn
 from planner_exec.worlds.ink.loading import Compiled
-from planner_exec.worlds.ink.runtime import Runtime
+from planner_exec.worlds.ink.runtime import Onward, Runtime
 from planner_exec.worlds.ink.script import Script, ending_in, is_bad
+from planner_exec.worlds.ink.skimming import Skimmer
 from planner_exec.worlds.ink.states import Moment, Reading, Saved
 
 CHOOSE = Tool("choose", "Take one of the numbered choices.", (Parameter("number", "integer"),))
@@ -48,6 +50,7 @@ class InkStory(Outlined):
         self.name, self.outline = self._script.name, self._script.outline
         prose = "".join(passage.text for passage in self.outline.passages)
         self._phrases = _JAPANESE if is_japanese(prose) else _ENGLISH
+        self._skimmer = Skimmer()
         self._moment: Moment | None = None
         self._saved: Saved | None = None
 
@@ -64,7 +67,7 @@ class InkStory(Outlined):
 
     def view(self) -> View:
         now = self._now()
-        notes = tuple(_page(now).splitlines())
+        notes = tuple(filter(None, (now.text, *numbered(now.choices))))
         task = self._phrases["task"]
         return View(task, (CHOOSE,), notes=notes, recap=notes, choices=tuple(now.choices))
 
@@ -79,6 +82,11 @@ class InkStory(Outlined):
         if type(number) is not int or not 1 <= number <= len(now.choices):
             return Outcome(False, self._phrases["which"].format(len(now.choices)))
         return self._go_on(now, number - 1)
+
+    def skim(self) -> tuple[list[int], Outcome]:
+        now, skimmer = self._now(), self._skimmer
+        outcome = self._go_on(now, skimmer.first(now.choices), skimmer.onward)
+        return skimmer.taken, outcome
 
     def save_state(self) -> Saved:
         now = self._now()
@@ -97,8 +105,8 @@ class InkStory(Outlined):
         assert self._moment
         return self._moment
 
-    def _go_on(self, before: Moment, choice: int | None) -> Outcome:
-        told = self._runtime.run(before.state, choice)
+    def _go_on(self, before: Moment, choice: int | None, onward: Onward | None = None) -> Outcome:
+        told = self._runtime.run(before.state, choice, onward)
         self._reading = reading = Reading(self._script, told.state)
         fault = told.fault(stop := reading.stop.source)
         choices = [] if fault else [*map(one_line, reading.choices)]
@@ -132,5 +140,4 @@ class InkStory(Outlined):
 
 
 def _page(moment: Moment) -> str:
-    choices = (f"{number}. {text}" for number, text in enumerate(moment.choices, 1))
-    return "\n".join((moment.text, *choices)).strip()
+    return "\n".join((moment.text, *numbered(moment.choices))).strip()

@@ -106,6 +106,28 @@ def test_it_steers_to_text_that_is_too_deep_for_breadth_first_search():
     assert verdict.solvable and not verdict.exhaustive
 
 
+def test_quick_plays_reach_what_lies_beyond_the_states_that_may_be_kept():
+    stairs = """
+        VAR floor = 0
+        VAR noise = 1
+        -> stairs
+        == stairs
+        ~ floor++
+        {floor % 100 == 0: {Mice.|Bats.|Owls.|Stars.}}
+        {noise == -1: Silence.}
+        + {floor < 410} [Tiptoe]
+          ~ noise = (noise * 7 + 1) % 999983
+        + {floor < 410} [Stamp]
+          ~ noise = (noise * 11 + 2) % 999983
+        - -> stairs
+    """
+    few, more = (check(story(stairs), max_states=most) for most in (200, 1000))
+    assert few.searched["states"] < 300 and few.searched["shown"] == few.searched["passages"] - 1
+    [fault] = [problem for problem in more.problems if problem.kind == "loose-end"]
+    (world := open_world(story(stairs))).reset()
+    assert [world.step(action).done for action in fault.path] == [False] * 408 + [True]
+
+
 def test_a_story_with_chance_is_never_called_exhaustive():
     verdict = check(story("* [Roll]\n{RANDOM(1, 99999) == 7: Seven.}\n-> END"))
     assert found(verdict) == [("cut-short", "warning", None), ("unseen-text", "note", 2)]

@@ -10,7 +10,7 @@ from mcp import Client, StdioServerParameters, stdio_client
 
 from planner_exec import Agent
 from planner_exec.worlds import open_world
-from support import actions, calling, play
+from support import actions, calling, play, prompts
 from support.ink import story
 
 GARDEN = """
@@ -38,6 +38,15 @@ def test_the_offline_player_takes_only_open_choices_and_gets_to_the_end(strategy
     runs = [Agent("offline", strategy=strategy).run(story(GARDEN), seed=n) for n in range(3)]
     assert all(run.won and all(step.outcome.ok for step in run.steps) for run in runs)
     assert len({str(actions(run)) for run in runs}) > 1
+
+
+def test_a_planner_with_no_journal_remembers_each_page_and_no_old_choices():
+    pages = ["Ada: the code is 71.", "Rain.", "Wind.", "Snow.", "Hail.", "Fog."]
+    source = "".join(f"* [Listen {n}] {page}\n* [Wait {n}]\n-\n" for n, page in enumerate(pages))
+    name = story(f"One.\nTwo.\nThree.\nFour.\nFive.\n{source}* [Go] -> END")
+    last = prompts(play(name, "choose(1)", objective="tokens"))[-1]
+    assert "Listen 0: Ada: the code is 71." in last and "Wait 0" not in last
+    assert all(text in last for text in ("One.", "Five.", *pages))
 
 
 def test_a_run_replays_with_its_own_seed_and_not_with_another(cli):

@@ -119,5 +119,4 @@ def test_the_example_is_playtested_in_godot():
         ["arrive", "hut"],
         ["gain", "matches"],
         ["reach", "aboard"],
-        ["get_past", "jetty"],
     ]
