@@ -82,7 +82,11 @@ if __name__ == "__main__":
     for name, build, sizes in (
         ("generated, length {:,}", generate_stage, (500, 1000, 2000, 5000)),
         ("format 2: {} toggles", toggles, (20, 40)),
-        ("format 2: generated, length {:,}, and a toggle", with_a_toggle, (100, 500, 1000, 5000)),
+        (
+            "format 2: a format 1 stage of length {:,}, plus a toggle",
+            with_a_toggle,
+            (100, 500, 1000, 5000),
+        ),
         ("format 2: {} locked rooms", locked_rooms, (30, 60, 90)),
     ):
         stages |= {name.format(size): partial(build, size) for size in sizes}

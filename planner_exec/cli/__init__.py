@@ -23,7 +23,7 @@ from planner_exec.cli.terminal import Exit, complain, stray_output_to_stderr
 from planner_exec.core.errors import InputError
 
 app = typer.Typer(
-    help="Cost-aware planner/executor agents that playtest escape games.",
+    help="Cost-aware planner/executor agents, for your own tools and for playtesting games.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,

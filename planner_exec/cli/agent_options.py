@@ -81,7 +81,9 @@ def _agent_options(
             help="Send pictures, or their alt text.  [default: by the model's profile]",
         ),
     ] = None,
-    timeout: Annotated[float | None, Option(help="Seconds per request.  [default: 120]")] = None,
+    timeout: Annotated[
+        float | None, Option(help="Seconds per request.  [default: 120; a day for a relay]")
+    ] = None,
     max_turns: Annotated[int, Option(help="Model calls per run.")] = Budget.turns,
     max_actions: Annotated[int, Option(help="Actions per run.")] = Budget.actions,
     max_idle_turns: Annotated[
