@@ -83,7 +83,7 @@ if __name__ == "__main__":
         ("generated, length {:,}", generate_stage, (500, 1000, 2000, 5000)),
         ("format 2: {} toggles", toggles, (20, 40)),
         (
-            "format 2: a format 1 stage of length {:,}, plus a toggle",
+            "format 2: format 1's length {:,}, plus a toggle",
             with_a_toggle,
             (100, 500, 1000, 5000),
         ),

@@ -115,7 +115,7 @@ def playtest(
         print(f"The playtest was cut short. {HOW_TO_GO_ON}", file=sys.stderr)
         raise typer.Exit(Exit.CUT_SHORT)
     failing = list(Severity)[: list(Severity).index(fail_on) + 1] if fail_on else []
-    counted = (f for f in result.findings if f.is_open and f.status in (None, "new"))
+    counted = (f for f in result.findings if f.is_uncompared or (f.is_open and f.status == "new"))
     is_unsolvable = any(f.kind == "unsolvable" and not f.is_earlier for f in result.findings)
     fails = is_unsolvable or any(finding.severity in failing for finding in counted)
     raise typer.Exit(Exit.NEGATIVE if fails else Exit.SUCCESS)
@@ -124,6 +124,8 @@ def playtest(
 def _tell(results: "Results", terminal: Terminal) -> None:
     for shortfall in (*results.shortfalls, *(results.after.shortfalls if results.after else ())):
         terminal.say(f"Cut short, in {shortfall.runs} of the runs: {shortfall.detail}")
+    if results.critique and results.critique.stopped:
+        terminal.say(f"The critic was cut short: {results.critique.stopped.detail}")
     current = [finding for finding in results.findings if finding.is_open]
     for finding in current[:3]:
         status = f" ({finding.status})" if finding.status else ""

@@ -30,7 +30,7 @@ from planner_exec.playtesting.finished import Playtest
 from planner_exec.playtesting.game import Game
 from planner_exec.playtesting.players.personas import PERSONAS, Persona, find_persona
 from planner_exec.playtesting.players.testers import critic_of, estimate, tester
-from planner_exec.playtesting.results import Critique, Results
+from planner_exec.playtesting.results import Critique, Results, Shortfall
 from planner_exec.playtesting.trial import Player, Trial
 from planner_exec.trace.events import Reply
 from planner_exec.worlds import Playable, open_world
@@ -170,6 +170,8 @@ async def _critique(reviewer: Setup, results: Results, sweep: Sweep) -> Critique
 
         critique = await criticise(analysis, findings, ask, episode.caller.models["main"].name)
         if episode.end:
-            critique = replace(critique, problems=(*critique.problems, episode.end.detail))
+            stopped = Shortfall(episode.end.reason, episode.end.detail, 1)
+            problems = (*critique.problems, stopped.detail)
+            critique = replace(critique, problems=problems, stopped=stopped)
         episode.session.stop("done")
     return critique

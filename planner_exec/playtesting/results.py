@@ -217,6 +217,12 @@ class Finding:
     def is_open(self) -> bool:
         return not (self.is_earlier or self.accepted)
 
+    @property
+    def is_uncompared(self) -> bool:
+        """It was found now, and no baseline says whether it is new."""
+        has_no_match = self.status is None or self.obstacle in ("cut short", "other players")
+        return self.is_open and has_no_match
+
 
 @dataclass(frozen=True)
 class Judgement:
@@ -253,6 +259,8 @@ class Critique:
     """What in the critic's reply could not be used, and why."""
     clueless: tuple[Action, ...] = ()
     """The puzzles at which, in its judgement, no text hints."""
+    stopped: "Shortfall | None" = None
+    """The limit or fault that ended it."""
 
 
 @dataclass(frozen=True)
@@ -309,7 +317,8 @@ class Results:
 
     @property
     def complete(self) -> bool:
-        return not self.shortfalls and (self.after is None or self.after.complete)
+        is_cut = self.shortfalls or (self.critique and self.critique.stopped)
+        return not is_cut and (self.after is None or self.after.complete)
 
 
 def player_of(start: Start) -> str:

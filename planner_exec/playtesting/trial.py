@@ -8,6 +8,7 @@ from pathlib import Path
 from planner_exec.agent.job import Job, Setup
 from planner_exec.agent.results.run import Run
 from planner_exec.core.environment import Action, View
+from planner_exec.core.errors import InputError
 from planner_exec.playtesting.analysis import analyse
 from planner_exec.playtesting.analysis.findings import findings
 from planner_exec.playtesting.analysis.milestones import Milestones
@@ -99,10 +100,13 @@ class Trial:
             elif run.persona and game.world.deterministic and not afresh:
                 self._earlier[player_of(run.start)].append(run)
         is_alike = self._players and baseline.has_cast([*map(self._name_of, self._players)])
-        if self._difference and is_alike and baseline.complete and not (afresh or has_newcomers):
+        is_enough = self.focus or (is_alike and baseline.complete)
+        if self._difference and is_enough and not (afresh or has_newcomers):
             self.focus = [*dict.fromkeys([*(self.focus or ()), *self._affected(baseline)])]
-        else:
-            self.focus = None
+        elif self.focus:
+            raise InputError(
+                "with a baseline, --puzzle goes with neither --whole nor a new person's --trace"
+            )
 
     def _affected(self, baseline: Baseline) -> list[Action]:
         assert self._difference

@@ -257,3 +257,38 @@ def test_the_recipe_for_ci_runs_with_and_without_a_baseline():
     Path("game.yaml").write_text(yaml.safe_dump(cabinets(length=1).to_json()))
     subprocess.run(["bash", "-ec", f"{script}mv playtest main-playtest\n{script}"], check=True)
     assert json.loads(Path("playtest/report.json").read_text())["runs"] == []
+
+
+def test_a_baseline_of_another_game_or_with_a_damaged_stage_is_refused():
+    tested(cabinets(DUSTY), "before")
+    with pytest.raises(InputError, match="another game"):
+        tested("lighthouse", baseline="before")
+    saved = json.loads((file := Path("before/baseline.json")).read_text())
+    file.write_text(json.dumps(saved | {"stage": {"object_definitions": 3}}))
+    with pytest.raises(InputError, match="damaged"):
+        tested(cabinets(DUSTY), baseline="before")
+
+
+def test_what_cannot_be_compared_still_counts():
+    tested(cabinets(DUSTY), "before", budget=Budget(turns=1))
+    result = tested(cabinets(DUSTY), baseline="before")
+    assert (result.findings[0].status, result.findings[0].is_uncompared) == ("unknown", True)
+    assert result.findings[0].message in Path("runs/summary.md").read_text()
+    again = tested(cabinets(DUSTY), baseline=result)
+    assert not again.findings[0].is_uncompared
+
+
+def test_a_puzzle_is_tested_alone_by_another_cast_too():
+    tested(cabinets(), "before")
+    result = tested(cabinets(), baseline="before", puzzles=["box 2"], runs=2)
+    assert result.results.analysis.focus == (BOX_2,)
+    with pytest.raises(InputError, match="--whole"):
+        tested(cabinets(), baseline="before", puzzles=["box 2"], whole=True)
+
+
+def test_a_critic_that_the_budget_stops_is_said_first():
+    spent = tokens(tested(cabinets(DUSTY), "before"))
+    critic, budget = scripted('{"edits": []}'), Budget(tokens=spent + 4000)
+    result = tested(cabinets(DUSTY), critic=critic, retest=True, budget=budget, workers=1)
+    assert not (result.results.shortfalls or result.complete)
+    assert "The critic was cut short" in Path("runs/summary.md").read_text().splitlines()[0]

@@ -1,11 +1,13 @@
 """Locks, sequences and dials are puzzles that the persona plays."""
 
+from pathlib import Path
+
 import pytest
 
 from planner_exec import Persona, load_stage, playtest
 from planner_exec.worlds import open_world
 from planner_exec.worlds.replay import read_recording, replay
-from support import act, calling, prompts, reaction, requests, scripted, stage, thing
+from support import DATA, act, calling, prompts, reaction, requests, scripted, stage, thing
 
 TWO = [Persona("one", "You are the first.", patience=2), Persona("two", "You are the second.")]
 
@@ -121,3 +123,11 @@ def test_several_wrong_readings_of_one_clue_are_one_finding():
     result = played(safe(), "examine_new()", tries)
     [code] = [finding for finding in result.findings if finding.kind == "ambiguous-code"]
     assert (code.id, len(code.exhibits)) == ("ambiguous-code: solve(safe)", 4)
+
+
+def test_the_chart_gives_a_lock_its_difficulty():
+    folder = DATA / "blind-trial" / "s06"
+    playtest(folder / "s06.yaml", personas=[], traces=folder.glob("*.jsonl")).save("runs")
+    chart = Path("runs/report.md").read_text().partition("```mermaid")[2]
+    [node] = [line for line in chart.splitlines() if "9472" in line][:1]
+    assert "No. 1" in node

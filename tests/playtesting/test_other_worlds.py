@@ -6,6 +6,7 @@ import pytest
 
 from planner_exec import Budget, Environment, InputError, Outcome, Parameter, Tool, View, playtest
 from support import act, scripted
+from support.ink import story as ink
 
 STORY = """
 Two bottles stand on the table.
@@ -154,3 +155,42 @@ def test_the_command_playtests_a_story_and_check_comes_first(cli):
 def test_a_reason_is_read_wherever_it_surely_belongs_to_a_step(reply, said):
     step = tested(story(""), reply, personas=["hasty"]).runs[0].steps[0]
     assert (step.reason, step.clue) == said
+
+
+def test_each_error_of_a_story_is_a_finding_of_its_own():
+    def edition(cellar, attic):
+        rooms = f"== cellar\nDark.\n{cellar}\n== attic\nDusty.\n{attic}\n"
+        return ink(f"* [Down] -> cellar\n* [Up] -> attic\n* [Out] -> END\n{rooms}")
+
+    before = tested(edition("", "-> END"), "choose(3)")
+    after = tested(edition("-> END", ""), "choose(3)", baseline=before)
+    statuses = {
+        f.about.partition(":")[0]: f.status for f in after.findings if f.kind == "loose-end"
+    }
+    assert statuses == {"story.ink, attic": "new", "story.ink, cellar": "fixed"}
+
+
+def test_scenes_that_offer_the_same_words_are_told_apart():
+    scenes = (f"{ask}\n* [Yes] # bad\n  -> END\n* [No]\n-\n" for ask in ("Jump?", "Drink?"))
+    result = tested(
+        ink("".join(scenes) + "-> END"), "choose(1)", "choose(2)", "choose(1)", workers=1
+    )
+    assert {puzzle.action.args[0] for puzzle in result.results.analysis.puzzles} == {
+        "Yes (Jump?) / No (Jump?)",
+        "Yes (Drink?) / No (Drink?)",
+    }
+    assert not result.results.analysis.shared_mistakes
+
+
+def test_an_ending_that_was_only_not_found_is_not_called_out_of_reach():
+    rare = "* [Roll]\n{RANDOM(1, 99999) == 7: -> luck}\n-> END\n== luck\nSeven.\n-> END"
+    [ending] = [f for f in tested(ink(rare), "choose(1)").findings if f.kind == "ending"]
+    assert "there may be one" in ending.message
+
+
+def test_a_baseline_may_be_of_a_renamed_story_but_not_of_another():
+    tested(story("Red."), "choose(1)").save("before")
+    renamed = ink(Path("fever.ink").read_text(), "fever-2.ink")
+    assert tested(renamed, "choose(1)", baseline="before").results.changes
+    with pytest.raises(InputError, match="another game"):
+        tested(ink("A gate.\n* [Climb] -> END"), "choose(1)", baseline="before")

@@ -20,7 +20,10 @@ en:
     loose-end: [The story can run out without an ending., "Add a divert, a choice or an END there."]
     unseen-text: [Some text is never shown., "Add a way to it, or remove it."]
     notes: [The notes no longer match the stage., Bring the notes up to date.]
-    cut-short: [The check did not finish., Run check with a larger --max-states.]
+    not found:
+      - The check found no way to part of the story, though there may be one.
+      - Play to it yourself, or give check more --seconds.
+    cut-short: [The check did not finish., "If a limit stopped it, run check with a larger --max-states."]
     problem: [The check found a problem., Correct what the evidence names.]
     no hint:
       - No player named a clue for {action}, and they guessed or got stuck in {n} of {runs}.
@@ -114,7 +117,10 @@ ja:
     loose-end: [物語が結末のないまま途切れることがある。, その箇所に、行き先か選択肢か結末を加える。]
     unseen-text: [表示されない文章がある。, そこへ至る手順を加えるか、削除する。]
     notes: [ノートがステージの内容と合っていない。, ノートを更新する。]
-    cut-short: [検査が最後まで終わらなかった。, --max-states を増やして check を実行する。]
+    not found:
+      - 検査では行き方が見つからなかった部分がある。行き方がないとは限らない。
+      - 自分でそこまで遊んでみるか、--seconds を増やして check を実行する。
+    cut-short: [検査が最後まで終わらなかった。, 上限で止まった場合は、--max-states を増やして check を実行する。]
     problem: [検査で問題が見つかった。, 根拠に挙がっている箇所を直す。]
     no hint:
       - "{action}の手がかりを挙げたプレイヤーはおらず、{runs}のうち{n}回は当てずっぽうか行き詰まりになった。"

@@ -10,13 +10,16 @@ from typing import NamedTuple
 
 from planner_exec.agent.results.run import Run
 from planner_exec.core.environment import Action, Environment, View
+from planner_exec.core.notation import numbered
 from planner_exec.core.text import is_japanese, name_key, terms
+from planner_exec.files.tree import excerpt
 from planner_exec.playtesting.analysis.fatal_steps import fatal_step
 from planner_exec.playtesting.analysis.playthrough import Attempt, Playthrough, Struggle, subject
 from planner_exec.playtesting.analysis.puzzles import Puzzles
 from planner_exec.playtesting.results import Unjudged
 from planner_exec.trace.events import Request, Step
 from planner_exec.worlds.checking import Verdict
+from planner_exec.worlds.checking.outline import Outlined
 
 DECIDE, GET_PAST = "decide", "get_past"
 _STOCK = 2
@@ -49,12 +52,14 @@ class Milestones(Puzzles):
     def __init__(self, world: Environment, verdict: Verdict | None) -> None:
         with closing(world):
             world.reset()
-            view = world.view()
+            self.opening = view = world.view()
         said = "".join([view.task, *view.notes, *view.choices])
         super().__init__(world.name, "ja" if is_japanese(said) else "en", verdict)
         unknown: list[Unjudged] = ["clues", "unread text", "control", "edits"]
         self.unjudged = (*unknown,) if verdict else ("solvability", *unknown)
         self._world = world
+        passages = world.outline.passages if isinstance(world, Outlined) else ()
+        self._repeated = {text for text, n in Counter(p.text for p in passages).items() if n > 1}
         self._spellings: dict[object, Action] = {}
         self.ways: dict[Action, Move] = {}
         """How each milestone was first reached."""
@@ -127,7 +132,14 @@ class Milestones(Puzzles):
             for action in actions:
                 world.step(action)
                 views.append(world.view())
-        return views
+        return [*map(self._told_apart, views)]
+
+    def _told_apart(self, view: View) -> View:
+        """A choice such as Yes, which several scenes offer, goes by the line before it too."""
+        page = [note for note in view.notes if note not in numbered(view.choices)]
+        scene = excerpt(page[-1].rpartition("\n")[2]) if page else ""
+        named = (f"{c} ({scene})" if scene and c in self._repeated else c for c in view.choices)
+        return replace(view, choices=(*named,))
 
     def _moves(self, run: Run) -> Iterator[Move]:
         views = [run.start.view]

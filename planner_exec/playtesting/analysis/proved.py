@@ -1,6 +1,7 @@
 """What `check` proved, as findings."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -16,9 +17,19 @@ from planner_exec.worlds.checking.verdict import Problem
 from planner_exec.worlds.messages import Message
 
 _LINE_NUMBER = re.compile(r"(?:,? line |:)\d+")  # it moves with any edit above it
+_ONLY_NOT_FOUND = ("ending not reached", "not reached")
 
 
 def proved(puzzles: Puzzles, write: Writer) -> Iterator[Finding]:
+    """No two share an id, or accepting one would hide the other."""
+    seen: Counter[str] = Counter()
+    for finding in _proved(puzzles, write):
+        seen[finding.id] += 1
+        about = f"{finding.id.partition(': ')[2]} ({seen[finding.id]})"
+        yield replace(finding, about=about) if seen[finding.id] > 1 else finding
+
+
+def _proved(puzzles: Puzzles, write: Writer) -> Iterator[Finding]:
     if (verdict := puzzles.verdict) is None:
         return
 
@@ -43,8 +54,14 @@ def proved(puzzles: Puzzles, write: Writer) -> Iterator[Finding]:
                 *([path(problem.path, problem.seed)] if problem.path else []),
             ]
             text = problem.kind if problem.kind in write.texts.findings else "problem"
+            values = getattr(problem.message, "values", {})
+            if getattr(values.get("message"), "key", "") in _ONLY_NOT_FOUND:
+                text = "not found"
             finding = write.finding(problem.kind, severity, None, evidence, text)
-            yield replace(finding, about=_LINE_NUMBER.sub("", problem.message))
+            about = _LINE_NUMBER.sub("", problem.message)
+            if knot := values.get("knot"):
+                about = _LINE_NUMBER.sub("", f"{values['file']}, {knot}: {values['message']}")
+            yield replace(finding, about=about)
 
 
 def _said(problem: Problem, language: str) -> str:

@@ -14,6 +14,7 @@ from planner_exec.agent.results.run import Run
 from planner_exec.core.environment import Action
 from planner_exec.core.errors import InputError
 from planner_exec.playtesting.results import Exhibit, Finding, PuzzleRecord, Results, player_of
+from planner_exec.worlds.escape.stage import Stage
 
 FILE = "baseline.json"
 
@@ -56,6 +57,8 @@ class Baseline:
     def load(cls, path: Path) -> "Baseline":
         try:
             loaded = TypeAdapter(cls).validate_python(json.loads(path.read_bytes()))
+            if loaded.stage:
+                Stage.model_validate(loaded.stage)
         except OSError as error:
             raise InputError(f"cannot read the baseline {path}: {error.strerror}") from error
         except (ValueError, RecursionError) as error:

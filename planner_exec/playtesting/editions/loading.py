@@ -8,13 +8,37 @@ from planner_exec.agent.results.run import Run
 from planner_exec.core.errors import InputError
 from planner_exec.playtesting.analysis import analyse
 from planner_exec.playtesting.analysis.findings import findings
+from planner_exec.playtesting.analysis.milestones import Milestones
 from planner_exec.playtesting.editions.baseline import FILE, Baseline
+from planner_exec.playtesting.editions.renaming import are_of_one_game
 from planner_exec.playtesting.game import Game
 from planner_exec.playtesting.results import Results
 from planner_exec.worlds.escape.stage import Stage
 
 
 def find_baseline(source: Path, game: Game) -> Baseline:
+    if not _is_of(baseline := _saved_in(source, game), game):
+        raise InputError(
+            f"{source} holds a playtest of another game than {game.world.name}; "
+            "give the --out of an earlier edition, or no baseline"
+        )
+    return baseline
+
+
+def _is_of(baseline: Baseline, game: Game) -> bool:
+    if game.routes and baseline.stage:
+        return are_of_one_game(baseline.stage, game.routes.puzzles.stage.to_json())
+    if game.routes or baseline.stage:
+        return False
+    earlier = next(iter(baseline.runs()), None)
+    if earlier is None or earlier.stage == game.world.name:
+        return True
+    assert isinstance(game.puzzles, Milestones)
+    openings = (earlier.start.view, game.puzzles.opening)
+    return are_of_one_game(*(view.notes or view.task for view in openings))
+
+
+def _saved_in(source: Path, game: Game) -> Baseline:
     """Also takes one of the numbered files that an earlier playtest there has left."""
     if source.is_file() or (source / FILE).exists():
         return Baseline.load(source if source.is_file() else source / FILE)

@@ -15,6 +15,7 @@ from planner_exec.playtesting.report.words import NOTHING, Words, clipped
 from planner_exec.playtesting.results import Encounter, PuzzleRecord, Results
 from planner_exec.worlds.escape.checking import chart
 from planner_exec.worlds.escape.checking.dependencies import dependency_graph
+from planner_exec.worlds.escape.script import ENTER, SOLVE
 
 _BANDS = {"easy": "#e3f4ea", "moderate": "#fbe7a1", "hard": "#f8b878", "very hard": "#f2968c"}
 _BOUNDS = (0.25, 0.5, 0.75)
@@ -46,6 +47,8 @@ def difficulty_chart(results: Results, words: Words) -> Iterator[Block]:
         return
     grades = {puzzle.action: _grade(puzzle, rank, words) for puzzle, rank in _ranked(results)}
     graph = dependency_graph(stage)
+    for action in (action for _, action in graph.nodes(data="action") if action.tool == ENTER):
+        grades[action] = grades.get(Action(SOLVE, action.args[-1:]), Cell(""))  # a lock's puzzle
     names = {move: words.action(_as_done(graph.nodes[move]["action"])) for move in graph}
     moves = []
     for move in nx.dfs_postorder_nodes(graph.reverse(copy=False)):

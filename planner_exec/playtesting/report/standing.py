@@ -30,6 +30,8 @@ def alerts(results: Results, words: Words) -> Iterator[str]:
     if results.shortfalls:
         key = "nothing_played" if nothing_played(results) else "cut_short"
         yield words(key, causes=causes(results, words))
+    elif cut := results.critique and results.critique.stopped:
+        yield words("critic_cut_short", why=words.term(cut.reason))
     if results.after and results.after.shortfalls:
         yield words("retest_cut_short", causes=causes(results.after, words))
 

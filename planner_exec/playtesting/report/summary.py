@@ -26,6 +26,7 @@ def summary_markdown(results: Results) -> str:
     for finding in results.findings:
         is_accepted = finding.accepted and not finding.is_earlier
         group: str = "accepted" if is_accepted else finding.status or "open"
+        group = "open" if finding.is_uncompared else group
         if group in groups:
             groups[group].append(finding)
         else:
@@ -38,6 +39,12 @@ def summary_markdown(results: Results) -> str:
         parts.append(without_findings(results, words))
     if rest:
         parts.append(words("other_tally", counts=words.tally(rest)))
+
+    if fixed := [
+        f for f in (results.after.findings if results.after else ()) if f.status == "fixed"
+    ]:
+        title = words("fixed_by_the_critic", count=len(fixed))
+        parts += [f"**{title}**", "\n".join(_listed(fixed, words))]
 
     spent = paid(results)
     notes = [remark.text for remark in lead(results, words)]

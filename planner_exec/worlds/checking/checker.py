@@ -95,14 +95,15 @@ def _problem(
 
 def _endings(search: Search, routes: Routes, exhaustive: bool) -> list[EndingVerdict]:
     reached = [(end, routes.to(n)) for end, n in search.finals.items() if isinstance(end, Ending)]
-    found: dict[str, EndingVerdict] = {}
+    found: dict[tuple[str, str], EndingVerdict] = {}
     for end, route in sorted(reached, key=lambda each: each[1].rank):
         fields = (end.name, end.kind, True, routes.shortest(route), route.path)
-        found.setdefault(end.name, EndingVerdict(*fields, **_traces(end.source, route)))
-    for end in search.outline.endings:
+        found.setdefault(end[:2], EndingVerdict(*fields, **_traces(end.source, route)))
+    names = {name for name, _ in found}
+    for end in (end for end in search.outline.endings if end.name not in names):
         reachable = None if end.is_linked and not exhaustive else False
         traces = _traces(end.source, _NO_ROUTE)
-        found.setdefault(end.name, EndingVerdict(end.name, end.kind, reachable, None, [], **traces))
+        found.setdefault(end[:2], EndingVerdict(end.name, end.kind, reachable, None, [], **traces))
     return [*found.values()]
 
 

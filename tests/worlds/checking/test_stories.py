@@ -181,3 +181,13 @@ def test_the_benchmark_replays_errors_and_its_random_play_gets_out_of_a_loop():
     row = benchmark["measure"](Path("story.ink"), seconds=5, repeats=1, plays=10)
     assert row["Errors"].endswith("1 choices, seed 0, replays")
     assert (row["Passages"], row["check"]) == (5, 3) and 0 < row["Of 10 plays, failed"] < 10
+
+
+def test_a_good_and_a_bad_ending_in_one_knot_are_both_listed():
+    verdict = check(
+        story("-> a\n== a\n* [Jump] You die. # bad\n  -> END\n* [Walk] Home.\n  -> END")
+    )
+    assert {(ending.name, ending.kind) for ending in verdict.endings} == {
+        ("a", "bad"),
+        ("a", "good"),
+    }

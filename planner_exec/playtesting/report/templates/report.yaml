@@ -22,6 +22,8 @@ en:
 
   nothing_played: "Nothing was played, so this report says nothing of how the game plays. {causes}"
   cut_short: "This playtest was cut short, so it may miss problems. {causes}"
+  critic_cut_short: "The critic was cut short ({why}), so an edit and its retest may be missing."
+  fixed_by_the_critic: "Fixed by the critic's edits, in a retest ({count})"
   retest_cut_short: "The retest was cut short, so the critic's edits were not judged. {causes}"
   cause: "{count} of {total} runs stopped early: {why}."
   error_text: "The error read: “{text}”"
@@ -76,7 +78,7 @@ en:
   changes: What changed
   baseline: "Compared with the playtest in {name}."
   no_comparison: "No comparison can be made. {why}"
-  obstacle cut short: The earlier playtest was cut short.
+  obstacle cut short: The earlier playtest was cut short, or covered only some puzzles.
   obstacle other players: The two playtests had different players, and only like players are compared.
   obstacle too few runs: There were too few runs to tell.
   obstacle not reached: The players did not reach the same puzzles.
@@ -281,6 +283,8 @@ ja:
 
   nothing_played: "何もプレイされていません。この報告からは、遊んだときの様子は分かりません。{causes}"
   cut_short: "プレイテストは途中で打ち切られました。問題を見落としている可能性があります。{causes}"
+  critic_cut_short: "批評モデルが途中で打ち切られたため（{why}）、修正案と再テストが欠けている可能性があります。"
+  fixed_by_the_critic: "修正案の再テストで解消した指摘（{count}件）"
   retest_cut_short: "再テストが途中で打ち切られたため、修正案の効果は判定していません。{causes}"
   cause: "{total}回のうち{count}回が「{why}」で止まりました。"
   error_text: "エラーの原文：「{text}」"
@@ -333,7 +337,7 @@ ja:
   changes: 前回からの変化
   baseline: "{name} のプレイテストと比べています。"
   no_comparison: "比較はできません。{why}"
-  obstacle cut short: 前回のプレイテストが途中で打ち切られています。
+  obstacle cut short: 前回のプレイテストは、途中で打ち切られたか、一部の謎だけが対象でした。
   obstacle other players: プレイヤーが前回と異なります。比べるのは同じプレイヤーどうしだけです。
   obstacle too few runs: 回数が少なく判断できません。
   obstacle not reached: プレイヤーが同じ謎まで到達していません。
