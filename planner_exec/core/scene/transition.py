@@ -55,7 +55,7 @@ class Transition:
     def choice(self) -> str | None:
         """The text of the numbered choice that was taken."""
         texts = {str(number): text for number, text in enumerate(self.before.choices, 1)}
-        return texts.get(", ".join(map(str, self.action.args)))
+        return texts.get(", ".join(map(str, self.action.args))) if texts else None
 
     @property
     def is_look(self) -> bool:

@@ -47,8 +47,9 @@ def difficulty_chart(results: Results, words: Words) -> Iterator[Block]:
         return
     grades = {puzzle.action: _grade(puzzle, rank, words) for puzzle, rank in _ranked(results)}
     graph = dependency_graph(stage)
-    for action in (action for _, action in graph.nodes(data="action") if action.tool == ENTER):
-        grades[action] = grades.get(Action(SOLVE, action.args[-1:]), Cell(""))  # a lock's puzzle
+    for action in (graph.nodes[move]["action"] for move in graph):
+        if action.tool == ENTER:  # its puzzle is the whole lock
+            grades[action] = grades.get(Action(SOLVE, action.args[-1:]), Cell(""))
     names = {move: words.action(_as_done(graph.nodes[move]["action"])) for move in graph}
     moves = []
     for move in nx.dfs_postorder_nodes(graph.reverse(copy=False)):
