@@ -64,8 +64,7 @@ class Play:
         images = dict.fromkeys(image for step in steps for image in step.outcome.images)
         new = tuple(image for image in images if image not in self._sent)
         self._sent.update(new)
-        told = {*text.splitlines()}
-        notes = (note for note in self.view.notes if note not in told)
+        notes = (note for note in self.view.notes if f"\n{note}\n" not in f"\n{text}\n")
         return Answer(is_ok, _lines(text, *notes, self._ending()), new)
 
     def finish(self, reason: str, detail: str = "") -> None:

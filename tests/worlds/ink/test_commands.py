@@ -109,10 +109,11 @@ def test_an_mcp_client_plays_a_served_story():
     async def playing():
         async with Client(stdio_client(server, sys.__stderr__), read_timeout_seconds=60) as player:
             replies = [await player.call_tool("look", {})]
-            replies += [await player.call_tool("choose", {"number": n}) for n in (3, 1, 2)]
+            replies += [await player.call_tool("choose", {"number": n}) for n in (1, 3, 1, 2)]
             return [reply.content[0].text for reply in replies]
 
-    opening, _, garden, end = anyio.run(playing)
+    opening, hall, _, garden, end = anyio.run(playing)
     assert opening.endswith("3. Go out")
+    assert hall.count("The list says") == 1
     assert garden.count("2. Rest") == 1
     assert end == "You rest.\nThe game is over: you won."
