@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from planner_exec.core.environment import Action, GimmickView, Outcome, Tool
+from planner_exec.core.environment import Action, GimmickView, Outcome, Tool, View
 from planner_exec.core.text import as_text, one_line
 
 FAILED = "Failed: "
@@ -97,3 +97,14 @@ def description(gimmick: GimmickView) -> str:
 
 def numbered(choices: Iterable[str]) -> list[str]:
     return [f"{number}. {text}" for number, text in enumerate(choices, 1)]
+
+
+def without_choices(lines: Iterable[str], view: View) -> list[str]:
+    offered = numbered(view.choices)
+    return [line for line in lines if line not in offered]
+
+
+def chosen(action: Action, view: View) -> str | None:
+    """The text of the numbered choice that the action takes, if it takes one."""
+    texts = {str(number): text for number, text in enumerate(view.choices, 1)}
+    return texts.get(str(action.args[0])) if texts and len(action.args) == 1 else None

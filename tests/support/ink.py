@@ -13,6 +13,7 @@ from textwrap import dedent
 import pytest
 
 from planner_exec.worlds import open_world
+from planner_exec.worlds.ink.inkjs import compile_ink
 from support import DATA
 
 RECORDINGS = DATA / "compiled-ink.jsonl"
@@ -44,8 +45,6 @@ def recorded(source, file, read_include):
 
 
 def recording(source, file, read_include):
-    from planner_exec.worlds.ink.inkjs import compile_ink
-
     includes = {}
     result = compile_ink(source, file, lambda name: includes.setdefault(name, read_include(name)))
     entry = {"file": file, "source": source, "includes": includes, "result": result}

@@ -1,12 +1,12 @@
 """A step's text, divided by what each part is about."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from planner_exec.core.environment import View
-from planner_exec.core.notation import abridged, numbered, written
+from planner_exec.core.notation import abridged, chosen, without_choices, written
 from planner_exec.core.scene.transition import Transition
 
 _DESCRIPTION = re.compile(r"([^:(\n]{1,80}?)(?:: | (?=\(.*\): ))(.+)")
@@ -30,13 +30,13 @@ class Passage:
 
 def opening_passages(view: View) -> Iterator[Passage]:
     place = view.place or "the start"
-    for line in _without_choices(view.recap, view):
+    for line in without_choices(view.recap, view):
         yield described(line, view) or Passage(line, place, place, view.place)
 
 
 def passages(step: Transition, text: str) -> Iterator[Passage]:
     after, effect, rest = step.after, step.effect, []
-    for line in _without_choices(text.split("\n"), after):
+    for line in without_choices(text.split("\n"), after):  # their numbers hold only for now
         if description := described(line, after):
             yield description
         else:
@@ -53,7 +53,7 @@ def passages(step: Transition, text: str) -> Iterator[Passage]:
             text, abridged(step.action), refused, place, "refusal", step.target, (), False
         )
         return
-    if choice := step.choice:  # the same number stands for another choice each time
+    if choice := chosen(step.action, step.before):  # its number is another choice each time
         said = "(the same page again)" if after == step.before else text
         yield Passage(said, choice, f"{choice} of {step.before.choices}", place)
         return
@@ -69,12 +69,6 @@ def passages(step: Transition, text: str) -> Iterator[Passage]:
         gained=effect.gained,
         is_clue=not effect.changed,
     )
-
-
-def _without_choices(lines: Iterable[str], view: View) -> Iterator[str]:
-    """They are not worth remembering, since their numbers hold only for now."""
-    offered = numbered(view.choices)
-    return (line for line in lines if line not in offered)
 
 
 def is_current(passage: Passage, view: View) -> bool:

@@ -52,12 +52,6 @@ class Transition:
         return next(filter(None, (find_name(text, self.before.visible) for text in texts)), None)
 
     @property
-    def choice(self) -> str | None:
-        """The text of the numbered choice that was taken."""
-        texts = {str(number): text for number, text in enumerate(self.before.choices, 1)}
-        return texts.get(", ".join(map(str, self.action.args))) if texts else None
-
-    @property
     def is_look(self) -> bool:
         """Doing something to a thing with nothing in hand, in whatever words the world has."""
         is_bare = len(self.action.args) == 1 and self.target is not None

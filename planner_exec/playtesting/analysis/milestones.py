@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from planner_exec.agent.results.run import Run
 from planner_exec.core.environment import Action, Environment, View
-from planner_exec.core.notation import numbered
+from planner_exec.core.notation import chosen, without_choices
 from planner_exec.core.text import is_japanese, name_key, terms
 from planner_exec.files.tree import excerpt
 from planner_exec.playtesting.analysis.fatal_steps import fatal_step
@@ -109,9 +109,8 @@ class Milestones(Puzzles):
 
     def canonical(self, action: Action, view: View) -> Action:
         """A choice goes by its text, since its number says nothing."""
-        names = [str(arg) for arg in action.args]
-        if len(names) == 1 and names[0] in map(str, range(1, len(view.choices) + 1)):
-            names = [view.choices[int(names[0]) - 1]]
+        choice = chosen(action, view)
+        names = [*map(str, action.args)] if choice is None else [choice]
         key = action.tool, *map(name_key, names)
         return self._spellings.setdefault(key, Action(action.tool, (*names,)))
 
@@ -136,7 +135,7 @@ class Milestones(Puzzles):
 
     def _told_apart(self, view: View) -> View:
         """A choice such as Yes, which several scenes offer, goes by the line before it too."""
-        page = [note for note in view.notes if note not in numbered(view.choices)]
+        page = without_choices(view.notes, view)
         scene = excerpt(page[-1].rpartition("\n")[2]) if page else ""
         named = (f"{c} ({scene})" if scene and c in self._repeated else c for c in view.choices)
         return replace(view, choices=(*named,))

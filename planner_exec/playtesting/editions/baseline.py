@@ -4,6 +4,7 @@ import json
 import logging
 import shutil
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -88,9 +89,9 @@ class Baseline:
     def has_cast(self, players: list[str]) -> bool:
         return Counter(players) == Counter(self.players)
 
-    def runs(self) -> list[Run]:
+    def runs(self) -> Iterator[Run]:
         """A trace that has gone costs only what it would have saved."""
-        return [*filter(None, map(_loaded, self.traces))]
+        return filter(None, map(_loaded, self.traces))
 
 
 def _loaded(trace: Path) -> Run | None:

@@ -97,13 +97,13 @@ class Difference:
         since that one may serve every puzzle at which the text is read."""
         served: dict[str, set[Action]] = {sentence: set() for sentence in reworded}
         for puzzle, hints in self.old.hints.items():
-            quotes = [
+            quoted = _sentences(
                 renamed_text(hint.quote, self.renames)
                 for hint in hints
                 if renamed_action(self.old.noted(hint.source), self.renames) == source
-            ]
+            )
             for sentence in reworded:
-                if any(piece in sentence for piece in _sentences(quotes)):
+                if any(piece in sentence for piece in quoted):
                     served[sentence].add(renamed_action(puzzle, self.renames))
         return set().union(*served.values()) if all(served.values()) else set()
 

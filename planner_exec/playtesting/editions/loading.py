@@ -30,7 +30,7 @@ def _is_of(baseline: Baseline, game: Game) -> bool:
         return are_of_one_game(baseline.stage, game.routes.puzzles.stage.to_json())
     if game.routes or baseline.stage:
         return False
-    earlier = next(iter(baseline.runs()), None)
+    earlier = next(baseline.runs(), None)
     if earlier is None or earlier.stage == game.world.name:
         return True
     assert isinstance(game.puzzles, Milestones)

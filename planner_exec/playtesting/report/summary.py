@@ -40,9 +40,8 @@ def summary_markdown(results: Results) -> str:
     if rest:
         parts.append(words("other_tally", counts=words.tally(rest)))
 
-    if fixed := [
-        f for f in (results.after.findings if results.after else ()) if f.status == "fixed"
-    ]:
+    retested = results.after.findings if results.after else ()
+    if fixed := [finding for finding in retested if finding.status == "fixed"]:
         title = words("fixed_by_the_critic", count=len(fixed))
         parts += [f"**{title}**", "\n".join(_listed(fixed, words))]
 
